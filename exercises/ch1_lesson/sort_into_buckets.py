@@ -1,0 +1,23 @@
+"""Bring together the pairs that share a key.
+
+`mapped` is what mapping gives: a list of pairs for each record. Return a list
+of buckets, one per key, in the order the keys first appear. A bucket is the
+list of that key's pairs, in the order they came.
+
+Despite the name, do not sort: keys are hashable and compare with `==`, but may
+be as mixed as 1, "a" and None. When you reuse this function later, `mapped`
+may be a `map` object, so go through it only once.
+
+Build it yourself: do not call the library's `sort_into_buckets`.
+
+>>> sort_into_buckets([[("to", 1), ("be", 2)], [], [("to", 3)]])
+[[('to', 1), ('to', 3)], [('be', 2)]]
+"""
+
+from typing import Any
+
+from mapreduce_fp import kv_key
+
+
+def sort_into_buckets(mapped: list[list[tuple[Any, Any]]]) -> list[list[tuple[Any, Any]]]:
+    raise NotImplementedError  # Replace this line with your answer.

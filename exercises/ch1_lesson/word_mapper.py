@@ -1,0 +1,17 @@
+"""Write your first mapper: one line of a song in, a pair per word out.
+
+`pair` is (title, text). Return a list with (word, 1) for each word of the
+text, in order. Words are `text.split()`, with their case kept. A word that
+occurs twice gives two pairs: counting comes later.
+
+>>> list(word_mapper(("please please me", "please please me")))
+[('please', 1), ('please', 1), ('me', 1)]
+>>> list(word_mapper(("silence", "")))
+[]
+"""
+
+from mapreduce_fp import kv_value, make_kv_pair
+
+
+def word_mapper(pair: tuple[str, str]) -> list[tuple[str, int]]:
+    raise NotImplementedError  # Replace this line with your answer.

@@ -1,0 +1,15 @@
+"""Count the vowels.
+
+`lines` is a list of (title, text). The vowels are the characters aeiouAEIOU.
+Return a list of (vowel, count) over all the texts, in any order, with each
+vowel in lower case. Leave out a vowel that never occurs.
+
+>>> sorted(vowel_count([("help", "I need somebody"), ("help", "Oh my")]))
+[('e', 3), ('i', 1), ('o', 3)]
+"""
+
+from mapreduce_fp import mapreduce
+
+
+def vowel_count(lines: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    raise NotImplementedError  # Replace this line with your answer.

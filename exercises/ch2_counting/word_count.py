@@ -1,0 +1,16 @@
+"""Count how often each word occurs.
+
+`lines` is a list of (title, text). Words are `text.split()`, with their case
+kept. Return a list of (word, count), in any order.
+
+From here on, use the library's `mapreduce`, and let it do the counting.
+
+>>> sorted(word_count([("hamlet", "to be or"), ("hamlet", "not to be")]))
+[('be', 2), ('not', 1), ('or', 1), ('to', 2)]
+"""
+
+from mapreduce_fp import mapreduce
+
+
+def word_count(lines: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    raise NotImplementedError  # Replace this line with your answer.

@@ -1,0 +1,16 @@
+"""Find the words that occur exactly once.
+
+`lines` is a list of (title, text). Return a list of (word, 1), in any order,
+for each word that occurs once in all the lines together.
+
+A mapper that emits nothing drops its record, so a `map_step` can filter.
+
+>>> sorted(words_used_once([("hamlet", "to be or"), ("hamlet", "not to be")]))
+[('not', 1), ('or', 1)]
+"""
+
+from mapreduce_fp import map_step, pipeline, reduce_step
+
+
+def words_used_once(lines: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    raise NotImplementedError  # Replace this line with your answer.

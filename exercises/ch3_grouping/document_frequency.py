@@ -1,0 +1,19 @@
+"""Count the documents that each word occurs in.
+
+`lines` is a list of (title, text). Lines with the same title are one document,
+even when they are far apart. Return a list of (word, number of distinct titles
+it occurs under), in any order.
+
+Use no sets: a common word's set of titles could outgrow a machine.
+Budget: at least two shuffles. Let the first one remove the repeats.
+
+>>> lines = [("a", "words words"), ("b", "some words"), ("a", "words")]
+>>> sorted(document_frequency(lines))
+[('some', 1), ('words', 2)]
+"""
+
+from mapreduce_fp import group_step, map_step, pipeline, reduce_step
+
+
+def document_frequency(lines: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    raise NotImplementedError  # Replace this line with your answer.

@@ -1,0 +1,15 @@
+"""Build a search engine's index: where does each word occur?
+
+`lines` is a list of (title, text), and titles repeat. Return a list of
+(word, titles), in any order. `titles` is a sorted list of the distinct titles
+that the word occurs under.
+
+>>> sorted(inverted_index([("b", "to be"), ("a", "to do"), ("b", "to")]))
+[('be', ['b']), ('do', ['a']), ('to', ['a', 'b'])]
+"""
+
+from mapreduce_fp import group_step, map_step, pipeline
+
+
+def inverted_index(lines: list[tuple[str, str]]) -> list[tuple[str, list[str]]]:
+    raise NotImplementedError  # Replace this line with your answer.

@@ -1,0 +1,18 @@
+"""Count the same pairs of words, sending a whole row at a time.
+
+The counts are those of `cooccurrence_pairs`. Return a list of (a, {b: count}),
+in any order. Such a dict is called a stripe. No count is 0, and a word that
+never shares a line is left out, so no stripe is empty.
+
+Budget: the mapper emits at most one pair per word position of a line.
+
+>>> stripes = dict(cooccurrence_stripes([("t", "la di la"), ("t", "solo")]))
+>>> stripes == {"la": {"di": 2, "la": 2}, "di": {"la": 2}}
+True
+"""
+
+from mapreduce_fp import group_step, map_step, pipeline
+
+
+def cooccurrence_stripes(lines: list[tuple[str, str]]) -> list[tuple[str, dict[str, int]]]:
+    raise NotImplementedError  # Replace this line with your answer.

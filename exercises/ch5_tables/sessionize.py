@@ -1,0 +1,17 @@
+"""Split each user's clicks into visits.
+
+`clicks` is a list of (user, seconds), in any order, and clicks may repeat.
+Taking a user's clicks in order of time, the first is in session 0, and a click
+more than `timeout` seconds after the previous one starts the next session.
+`timeout` is 0 or more. Return a list with (user, (seconds, session)) for every
+click, repeats too, in any order.
+
+>>> sorted(sessionize(60, [("ann", 200), ("ann", 0), ("bo", 90), ("ann", 60)]))
+[('ann', (0, 0)), ('ann', (60, 0)), ('ann', (200, 1)), ('bo', (90, 0))]
+"""
+
+from mapreduce_fp import group_step
+
+
+def sessionize(timeout: int, clicks: list[tuple[str, int]]) -> list[tuple[str, tuple[int, int]]]:
+    raise NotImplementedError  # Replace this line with your answer.

@@ -1,0 +1,20 @@
+"""Do one step of k-means clustering: move each centre to the middle of its points.
+
+`centres` is a non-empty list of (x, y), and `points` a list of (id, (x, y)), all
+integers. Each point belongs to the centre nearest to it in a straight line.
+Centres may repeat, and a tie goes to the centre with the lower index. Return a
+list of (centre index, (mean x, mean y)), in any order. Leave out a centre that
+has no points.
+
+>>> points = [(1, (0, 1)), (2, (1, 1)), (3, (8, 9))]
+>>> sorted(kmeans_step([(0, 0), (50, 50), (9, 9)], points))
+[(0, (0.5, 1.0)), (2, (8.0, 9.0))]
+"""
+
+from mapreduce_fp import mapreduce
+
+
+def kmeans_step(
+    centres: list[tuple[int, int]], points: list[tuple[int, tuple[int, int]]]
+) -> list[tuple[int, tuple[float, float]]]:
+    raise NotImplementedError  # Replace this line with your answer.

@@ -1,0 +1,22 @@
+"""Rank pages by the links that lead to them.
+
+`links` is a list of (page, targets). Each page is listed once, with at least
+one target; its targets are distinct, and all are pages. With n pages, every
+rank starts at 1 / n. In one round, each page splits its rank equally among its
+targets, and each page's new rank is
+
+    0.15 / n + 0.85 * (the sum of what it received)
+
+Return a list of (page, rank) after `rounds` >= 1 rounds, in any order. Every
+page is in it, even one that nothing links to. With no pages, return [].
+
+>>> ranks = pagerank(1, [("a", ["b"]), ("b", ["b"])])
+>>> sorted((page, round(rank, 3)) for page, rank in ranks)
+[('a', 0.075), ('b', 0.925)]
+"""
+
+from mapreduce_fp import group_step, map_step, pipeline
+
+
+def pagerank(rounds: int, links: list[tuple[str, list[str]]]) -> list[tuple[str, float]]:
+    raise NotImplementedError  # Replace this line with your answer.

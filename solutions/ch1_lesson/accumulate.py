@@ -1,0 +1,27 @@
+"""Fold a list from the right, as Scheme's `accumulate` does.
+
+With the values [v1, v2, v3], the result is
+
+    reducer(v1, reducer(v2, reducer(v3, base_case)))
+
+The reducer takes a value first, and the result so far second. With no values
+the result is the base case. The list may hold 5,000 values, which is deeper
+than Python will recurse, and it must be left as it was.
+
+Build it yourself: do not call the library's `accumulate`.
+
+>>> accumulate(lambda value, total: value + total, 0, [1, 2, 3])
+6
+>>> accumulate(lambda value, rest: f"({value} {rest})", "end", ["a", "b"])
+'(a (b end))'
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def accumulate(reducer: Callable[[Any, Any], Any], base_case: Any, values: list[Any]) -> Any:
+    result = base_case
+    for value in reversed(values):
+        result = reducer(value, result)
+    return result

@@ -1,0 +1,23 @@
+"""Count how often each word occurs.
+
+`lines` is a list of (title, text). Words are `text.split()`, with their case
+kept. Return a list of (word, count), in any order.
+
+From here on, use the library's `mapreduce`, and let it do the counting.
+
+>>> sorted(word_count([("hamlet", "to be or"), ("hamlet", "not to be")]))
+[('be', 2), ('not', 1), ('or', 1), ('to', 2)]
+"""
+
+from operator import add
+
+from mapreduce_fp import mapreduce
+
+
+def words(line):
+    _title, text = line
+    return [(word, 1) for word in text.split()]
+
+
+def word_count(lines: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    return mapreduce(words, add, 0, lines)

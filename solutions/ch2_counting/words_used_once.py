@@ -1,0 +1,28 @@
+"""Find the words that occur exactly once.
+
+`lines` is a list of (title, text). Return a list of (word, 1), in any order,
+for each word that occurs once in all the lines together.
+
+A mapper that emits nothing drops its record, so a `map_step` can filter.
+
+>>> sorted(words_used_once([("hamlet", "to be or"), ("hamlet", "not to be")]))
+[('not', 1), ('or', 1)]
+"""
+
+from operator import add
+
+from mapreduce_fp import map_step, pipeline, reduce_step
+
+
+def words(line):
+    _title, text = line
+    return [(word, 1) for word in text.split()]
+
+
+def only_once(pair):
+    _word, count = pair
+    return [pair] if count == 1 else []
+
+
+def words_used_once(lines: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    return pipeline(map_step(words), reduce_step(add, 0), map_step(only_once))(lines)

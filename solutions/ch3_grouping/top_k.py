@@ -1,0 +1,28 @@
+"""Find the k most frequent words.
+
+`counts` is a list of (word, count), with distinct words and positive counts,
+and k >= 0. Return a list of the k highest pairs, or all of them if there are
+fewer. Order matters here: highest count first, and among equal counts the
+smallest word first.
+
+Let a job choose the k. It never needs to keep more than k pairs at a time.
+
+>>> top_k(2, [("or", 1), ("to", 2), ("not", 1), ("be", 2)])
+[('be', 2), ('to', 2)]
+"""
+
+from mapreduce_fp import mapreduce
+
+
+def rank(pair):
+    word, count = pair
+    return (-count, word)
+
+
+def top_k(k: int, counts: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    def merge(some, others):
+        return sorted(some + others, key=rank)[:k]
+
+    # The combiner (chapter 4) lets each worker send on only its own best k.
+    tops = mapreduce(lambda pair: [("top", [pair])], merge, [], counts, combiner=merge)
+    return [pair for _key, top in tops for pair in top]

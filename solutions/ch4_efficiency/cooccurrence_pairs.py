@@ -1,0 +1,23 @@
+"""Count how often two words share a line.
+
+`lines` is a list of (title, text). In each line, every ordered pair of two
+different positions counts once: "a b" gives (a, b) and (b, a), and "a a" gives
+(a, a) twice. Return a list of ((a, b), count) over all lines, in any order.
+
+>>> sorted(cooccurrence_pairs([("t", "la di la")]))
+[(('di', 'la'), 2), (('la', 'di'), 2), (('la', 'la'), 2)]
+"""
+
+from itertools import permutations
+from operator import add
+
+from mapreduce_fp import mapreduce
+
+
+def word_pairs(line):
+    _title, text = line
+    return [(both, 1) for both in permutations(text.split(), 2)]
+
+
+def cooccurrence_pairs(lines: list[tuple[str, str]]) -> list[tuple[tuple[str, str], int]]:
+    return mapreduce(word_pairs, add, 0, lines, combiner=add)

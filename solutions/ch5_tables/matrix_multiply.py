@@ -1,0 +1,38 @@
+"""Multiply two sparse matrices.
+
+A matrix is a list of ((row, column), value), with integer values and each cell
+at most once; a cell that is not listed is 0. Cell (i, k) of the product is the
+sum, over every j, of a's cell (i, j) times b's cell (j, k). Return a list of
+the product's cells that are not 0, in the same form and in any order.
+
+Both the matching on j and the adding up belong in jobs.
+
+>>> a = [((0, 0), 1), ((0, 1), 2)]
+>>> b = [((0, 0), 3), ((1, 0), 4), ((1, 1), 5)]
+>>> sorted(matrix_multiply(a, b))
+[((0, 0), 11), ((0, 1), 10)]
+"""
+
+from operator import add
+
+from mapreduce_fp import group_step, map_step, pipeline, reduce_step
+
+
+def products(j, tagged):
+    from_a = [(i, x) for matrix, i, x in tagged if matrix == "a"]
+    from_b = [(k, y) for matrix, k, y in tagged if matrix == "b"]
+    return [((i, k), x * y) for i, x in from_a for k, y in from_b]
+
+
+def non_zero(cell):
+    _position, value = cell
+    return [cell] if value != 0 else []
+
+
+def matrix_multiply(
+    a: list[tuple[tuple[int, int], int]], b: list[tuple[tuple[int, int], int]]
+) -> list[tuple[tuple[int, int], int]]:
+    cells = [(j, ("a", i, x)) for (i, j), x in a]
+    cells += [(j, ("b", k, y)) for (j, k), y in b]
+    job = pipeline(group_step(products), reduce_step(add, 0, combiner=add), map_step(non_zero))
+    return job(cells)

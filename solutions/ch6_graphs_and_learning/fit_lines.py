@@ -1,0 +1,38 @@
+"""Fit a straight line to each series of points, by least squares.
+
+`points` is a list of (series, (x, y)), with integer x and y; points may repeat.
+If a series has n points, and Sx, Sy, Sxx and Sxy are its sums of x, y, x * x
+and x * y, then
+
+    slope     = (n * Sxy - Sx * Sy) / (n * Sxx - Sx * Sx)
+    intercept = (Sy - slope * Sx) / n
+
+Return a list of (series, (slope, intercept)), in any order. Leave out a series
+with fewer than two distinct x.
+
+>>> fit_lines([("up", (0, 1)), ("up", (2, 5)), ("wall", (3, 0)), ("wall", (3, 9))])
+[('up', (2.0, 1.0))]
+"""
+
+from mapreduce_fp import map_step, pipeline, reduce_step
+
+
+def terms(point):
+    series, (x, y) = point
+    return [(series, (1, x, y, x * x, x * y))]
+
+
+def add_terms(a, b):
+    return tuple(p + q for p, q in zip(a, b, strict=True))
+
+
+def solve(pair):
+    series, (n, sx, sy, sxx, sxy) = pair
+    if spread := n * sxx - sx * sx:
+        slope = (n * sxy - sx * sy) / spread
+        yield series, (slope, (sy - slope * sx) / n)
+
+
+def fit_lines(points: list[tuple[str, tuple[int, int]]]) -> list[tuple[str, tuple[float, float]]]:
+    total = reduce_step(add_terms, (0, 0, 0, 0, 0), combiner=add_terms)
+    return pipeline(map_step(terms), total, map_step(solve))(points)

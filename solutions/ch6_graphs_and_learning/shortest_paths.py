@@ -1,0 +1,34 @@
+"""Find how many hops each node is from the source.
+
+`edges` is a list of (from, to), each leading one way. Edges may repeat, cycles
+occur, paths may be long, and the source may be in no edge. Return a list of
+(node, fewest hops), in any order, for every node that can be reached from the
+source. The source itself is 0 hops away.
+
+One job takes you one hop further. Call it in a loop until nothing changes.
+
+>>> sorted(shortest_paths("a", [("a", "b"), ("b", "c"), ("c", "a"), ("d", "a")]))
+[('a', 0), ('b', 1), ('c', 2)]
+"""
+
+from math import inf
+
+from mapreduce_fp import group_step, pipeline, reduce_step
+
+
+def spread(node, tagged):
+    targets = [value for kind, value in tagged if kind == "edge"]
+    for kind, hops in tagged:
+        if kind == "hops":
+            yield node, hops
+            yield from ((target, hops + 1) for target in targets)
+
+
+def shortest_paths(source: str, edges: list[tuple[str, str]]) -> list[tuple[str, int]]:
+    one_hop = pipeline(group_step(spread), reduce_step(min, inf, combiner=min))
+    graph = [(start, ("edge", end)) for start, end in edges]
+    before, reached = [], [(source, 0)]
+    while len(reached) > len(before):
+        before = reached
+        reached = one_hop(graph + [(node, ("hops", hops)) for node, hops in before])
+    return reached

@@ -1,0 +1,46 @@
+"""Find the users who review the same businesses.
+
+`reviews` is a list of (user, business), and reviews may repeat. The Jaccard
+index of two users is `shared / union`: the number of distinct businesses that
+both reviewed, over the number that either did. Return a list of ((u, v), index),
+in any order, for users u < v with `shared / union >= threshold`. The threshold
+is above 0.
+
+Budget: never compare everyone with everyone. For 200 users who each review one
+business of their own, at most 2,000 pairs are shuffled in all, and no key gets
+more than 10.
+
+>>> reviews = [("ann", "deli"), ("ann", "pub"), ("bo", "pub"), ("cy", "gym")]
+>>> similar_users(0.5, reviews)
+[(('ann', 'bo'), 0.5)]
+"""
+
+from itertools import combinations
+from operator import add
+
+from mapreduce_fp import group_step, map_step, pipeline, reduce_step
+
+
+def with_sizes(user, businesses):
+    distinct = sorted(set(businesses))
+    return [(business, (user, len(distinct))) for business in distinct]
+
+
+def couples(business, reviewers):
+    return [(couple, 1) for couple in combinations(sorted(reviewers), 2)]
+
+
+def similar_users(
+    threshold: float, reviews: list[tuple[str, str]]
+) -> list[tuple[tuple[str, str], float]]:
+    def if_similar(pair):
+        ((u, u_size), (v, v_size)), shared = pair
+        index = shared / (u_size + v_size - shared)
+        return [((u, v), index)] if index >= threshold else []
+
+    return pipeline(
+        group_step(with_sizes),
+        group_step(couples),
+        reduce_step(add, 0, combiner=add),
+        map_step(if_similar),
+    )(reviews)
