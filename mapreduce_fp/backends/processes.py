@@ -1,0 +1,82 @@
+"""The "processes" backend's workers: kept between jobs, and replaced when stale or broken."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+import loky
+
+from ..mistakes import MapReduceError
+
+
+class _Idle(NamedTuple):
+    """A pool between jobs, and the world that its workers know."""
+
+    executor: Any
+    setting: tuple[Any, ...]
+    modules: dict[str, object]
+
+
+# A job takes the pool out and puts it back, so it can kill its workers without harming another.
+_IDLE: list[_Idle] = []
+
+
+@contextmanager
+def warm_processes(workers: int) -> Iterator[Any]:
+    """Lend a pool to a job. If the job fails or is interrupted, its workers end at once."""
+    setting = (workers, os.getpid(), os.getcwd(), list(sys.path), dict(os.environ))
+    executor = _take_idle(setting) or loky.ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(os.getpid(),)
+    )
+    try:
+        yield executor
+    except BaseException as error:
+        executor.shutdown(kill_workers=True)
+        if isinstance(error, BrokenExecutor):
+            raise MapReduceError(
+                "backend: a worker process died. It may have called os._exit, crashed, run out "
+                "of memory or been killed. The next job starts new workers."
+            ) from None
+        raise
+    if _IDLE:
+        executor.shutdown()
+    else:
+        _IDLE.append(_Idle(executor, setting, _modules()))
+
+
+def _take_idle(setting: tuple[Any, ...]) -> Any:
+    try:
+        idle = _IDLE.pop()
+    except IndexError:
+        return None
+    modules = _modules()
+    reloaded = any(modules.get(name) is not spec for name, spec in idle.modules.items())
+    if idle.setting == setting and not reloaded:
+        with suppress(BrokenExecutor):  # A worker may have died while it was idle.
+            idle.executor.submit(int).result()
+            return idle.executor
+    idle.executor.shutdown(wait=False)
+    return None
+
+
+def _modules() -> dict[str, object]:
+    """Give each module's spec, which a reload replaces."""
+    return {name: getattr(module, "__spec__", None) for name, module in sys.modules.copy().items()}
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the caller to handle.
+    if os.getppid() == parent:
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)

@@ -1,0 +1,5 @@
+"""The commands that run jobs."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

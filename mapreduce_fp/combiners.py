@@ -1,0 +1,149 @@
+"""Combiners: merge a key's values early, and check that doing so keeps the answer.
+
+The law is reducer(combiner(a, b), so_far) == reducer(a, reducer(b, so_far)).
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import Any, NamedTuple
+
+from . import mistakes
+from .copies import ATOMS, own_copy
+from .keys import check_keys
+from .mapping import as_list
+from .mistakes import MapReduceError
+from .nouns import Bucket, Combiner, Key, Pairs, Reducer, Value
+from .text import name_of, short
+
+SPOT_CHECKS = 8
+TOLERANCE = 1e-6
+
+
+class SpotChecked(NamedTuple):
+    """A combiner, with the fold whose answer it must keep."""
+
+    combiner: Combiner
+    reducer: Reducer
+    base_case: Any
+
+    def __call__(self, a: Value, b: Value) -> Value:
+        return self.combiner(a, b)
+
+
+def spot_checked(combiner: Combiner | None, reducer: Reducer, base_case: Any) -> Combiner | None:
+    """Mark a combiner, if there is one, to be tested against the law on its first few merges."""
+    if combiner is None:
+        return None
+    mistakes.check_function("combiner", combiner)
+    return SpotChecked(combiner, reducer, base_case)
+
+
+def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> list[Bucket]:
+    """Sort pairs into buckets of one value each, merging each value as it arrives.
+
+    >>> combine_by_key(max, [[("a", 1), ("b", 5)], [("a", 3)]])
+    [[('a', 3)], [('b', 5)]]
+    """
+    checks_left, tried = 0, dict[Key, list[Value]]()
+    if isinstance(combiner, SpotChecked):
+        law, combiner, checks_left = combiner, combiner.combiner, SPOT_CHECKS
+    merged: dict[Key, Value] = {}
+    nothing = object()
+    for pairs in mapped:
+        for pair in pairs if type(pairs) is list else as_list(pairs):
+            match pair:
+                case (key, value):
+                    try:
+                        earlier = merged.get(key, nothing)
+                    except TypeError:
+                        raise mistakes.unhashable(key) from None
+                case _:
+                    raise mistakes.bad_pair(pair, pairs, mapped)
+            if earlier is nothing:  # A copy, since the combiner may work in place.
+                merged[key] = value if type(value) in ATOMS else own_copy(value)
+                continue
+            if checks_left:
+                checks_left -= 1
+                tried[key] = [*(tried.get(key) or [own_copy(earlier)])[-2:], own_copy(value)]
+                _spot_check(law, key, tried[key])
+            try:
+                merged[key] = combiner(earlier, value)
+            except Exception as error:
+                _explain(error, combiner, key, earlier, value)
+                raise
+    check_keys(merged)
+    return [Bucket(key, [value]) for key, value in merged.items()]
+
+
+def _explain(error: Exception, combiner: Combiner, key: Key, a: Value, b: Value) -> None:
+    mistakes.explain_call(error, "combine", combiner, ("a", "b"), "It merges two values into one.")
+    error.add_note(f"The combiner was called as {name_of(combiner)}({short(a)}, {short(b)}).")
+    if a is None:
+        error.add_note("If the combiner returned None on the call before, add a return.")
+    mistakes.name_key(error, "combine", key)
+
+
+def _spot_check(law: SpotChecked, key: Key, values: list[Value]) -> None:
+    """Raise if merging the first two values, or all of them, changes what they reduce to."""
+
+    def fold(merging: int) -> Any:
+        copies = list(map(own_copy, values))
+        so_far = own_copy(law.base_case)
+        for value in reversed([reduce(law.combiner, copies[:merging]), *copies[merging:]]):
+            so_far = law.reducer(value, so_far)
+        return so_far
+
+    for merging in range(2, len(values) + 1):
+        try:
+            without, combined = fold(1), fold(merging)
+            broken = definitely_differ(without, combined, [values, law.base_case])
+        except Exception:  # That proves nothing. A real failure will show in the real run.
+            return
+        if broken:
+            raise MapReduceError(
+                f"combine: the combiner {name_of(law.combiner)} changes the answer. For the key "
+                f"{short(key)}, {name_of(law.reducer)} reduces the values {short(values)} to "
+                f"{short(without)}, but to {short(combined)} after combining. Leave the combiner "
+                "out, or make reducer(combiner(a, b), acc) equal reducer(a, reducer(b, acc))."
+            )
+
+
+def definitely_differ(a: Any, b: Any, operands: Any = ()) -> bool:
+    """Tell whether plain data differs by more than rounding, given the operands it came from.
+
+    >>> definitely_differ([0.1 + 0.2], [0.3]), definitely_differ([1], [2])
+    (False, True)
+    """
+    sizes = [abs(number) for number in _numbers([a, b, operands])]
+    return _differ(a, b, TOLERANCE * max((n for n in sizes if n < 1e308), default=0))
+
+
+def _numbers(data: Any) -> Iterator[float]:
+    if isinstance(data, int | float):
+        yield data
+    elif isinstance(data, list | tuple | set | frozenset | dict):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from _numbers(part)
+
+
+def _differ(a: Any, b: Any, slack: float) -> bool:
+    match a, b:
+        case int(), int():
+            return a != b
+        case int() | float(), int() | float():
+            return math.isfinite(a) and math.isfinite(b) and abs(a - b) > slack
+        case (list(), list()) | (tuple(), tuple()):
+            return len(a) != len(b) or any(_differ(x, y, slack) for x, y in zip(a, b))
+        case dict(), dict() if a.keys() == b.keys():
+            return any(_differ(a[key], b[key], slack) for key in a)
+        case dict(), dict():
+            return _exact(list(a)) and _exact(list(b)) and a != b
+    return _exact(a) and _exact(b) and a != b
+
+
+def _exact(data: Any) -> bool:
+    """Tell whether == is the last word on this data: it is plain, and holds no floats."""
+    if isinstance(data, list | tuple | set | frozenset):
+        return all(map(_exact, data))
+    return data is None or type(data) in (str, bytes, int, bool)
