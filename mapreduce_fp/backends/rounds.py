@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..nouns import Pair, Pairs, Record
 
 IN_A_JOB = ContextVar("in_a_job", default=False)
-_LAZY_COLLECTOR = (50_000, 100, 100)
+_LAZY_COLLECTOR = (20_000, 1000, 10)
 _BYTES_AT_A_TIME = 4 * 2**20
 
 
