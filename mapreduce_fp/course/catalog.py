@@ -1,0 +1,102 @@
+"""A course: its specifications, and where its stubs and solutions are."""
+
+import runpy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..mistakes import MapReduceError
+from ..text import short
+from .runs import Answer
+from .spec import Exercise
+
+_HERE = Path(__file__).resolve().parent
+# A wheel carries the exercises inside the package. In a checkout they are beside it.
+SHIPPED = _HERE.parent if (_HERE.parent / "exercises").is_dir() else _HERE.parent.parent
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    exercises: dict[str, Exercise]
+    chapters: dict[str, str]  # Each exercise's folder.
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.root == SHIPPED
+
+    def find(self, name: str) -> Exercise:
+        if name in self.exercises:
+            return self.exercises[name]
+        from difflib import get_close_matches
+
+        close = get_close_matches(name.lower(), self.exercises, n=1)
+        fix = f"Did you mean {close[0]}?" if close else "mapreduce-fp list shows the names."
+        raise MapReduceError(f"There is no exercise called {short(name)}. {fix}")
+
+    def place(self, name: str) -> Path:
+        """Where an exercise lies within exercises/ or solutions/."""
+        return Path(self.chapters[name], f"{name}.py")
+
+    def solution(self, name: str) -> str:
+        path = self.root / "solutions" / self.place(name)
+        if not path.is_file():
+            raise MapReduceError(f"This course has no solution for {name}: {path} is missing.")
+        return path.read_text("utf-8-sig")
+
+    def stub(self, name: str) -> str:
+        if self.is_shipped:
+            from .stubs import stub_of
+
+            return stub_of(self.solution(name), name)
+        return (self.root / "exercises" / self.place(name)).read_text("utf-8-sig")
+
+    def answer(self, path: Path, hidden: Sequence[Path] = ()) -> Answer:
+        """An answer in a file, which may import the files beside it and in other chapters."""
+        path = path.absolute()
+        folders, chapters = [path.parent], tuple(dict.fromkeys(self.chapters.values()))
+        if path.parent.name in chapters:
+            top = path.parent.parent
+            folders += [*(top / chapter for chapter in chapters), top]
+        secrets = [SHIPPED / "solutions", _HERE / "specs", *hidden]
+        secrets += [self.root / "solutions", self.root / "specs.py"]
+        return Answer(
+            str(path),
+            tuple(dict.fromkeys(map(str, folders))),
+            chapters,
+            tuple(str(secret) for secret in secrets if not path.is_relative_to(secret)),
+        )
+
+
+def load_course(folder: Path | None = None) -> Course:
+    """Load an instructor's course from a folder, or else the shipped one."""
+    if folder is None:
+        from .specs import EXERCISES
+
+        return _with_chapters(SHIPPED, EXERCISES)
+    specs = folder.resolve() / "specs.py"
+    if not specs.is_file():
+        raise MapReduceError(f"{folder} is not a course: it has no specs.py.")
+    match runpy.run_path(str(specs)).get("EXERCISES"):
+        case [*exercises] if exercises and all(isinstance(e, Exercise) for e in exercises):
+            return _with_chapters(specs.parent, exercises)
+    raise MapReduceError(f"{specs} must define EXERCISES, a list of Exercise objects.")
+
+
+def _with_chapters(root: Path, exercises: Sequence[Exercise]) -> Course:
+    folders = {path.stem: path.parent.name for path in sorted(root.glob("exercises/*/*.py"))}
+    if root == SHIPPED:  # In a checkout, the learner may have moved or deleted a stub.
+        folders |= {path.stem: path.parent.name for path in root.glob("solutions/*/*.py")}
+    by_name = {exercise.name: exercise for exercise in exercises}
+    if len(by_name) < len(exercises):
+        raise MapReduceError(f"Two exercises of {root} have oracles with the same name.")
+    for name, exercise in by_name.items():
+        if name not in folders:
+            raise MapReduceError(f"{name} has no stub. Add {root}/exercises/CHAPTER/{name}.py.")
+        for args in [exercise.example, *exercise.always]:
+            if not isinstance(args, tuple) or len(args) != len(exercise.parameters):
+                raise MapReduceError(
+                    f"{name}: an example is a tuple with one item for each of "
+                    f"{', '.join(exercise.parameters)}, but this one is {short(args)}."
+                )
+    return Course(root, by_name, {name: folders[name] for name in by_name})

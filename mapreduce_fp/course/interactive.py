@@ -1,0 +1,91 @@
+"""The grader at a prompt or in a notebook."""
+
+import inspect
+import linecache
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from ..mistakes import MapReduceError
+from ..text import name_of
+from .cases import Cases
+from .catalog import load_course
+from .grader import grade
+from .loading import is_learners_file
+from .sandbox import Sandbox
+from .verdicts import Verdict
+from .workspace import DEFAULT_SEED, course_of, find_root
+
+
+def check(
+    function: Callable[..., Any],
+    name: str | None = None,
+    *,
+    seed: int = DEFAULT_SEED,
+    course: str | os.PathLike[str] | None = None,
+) -> Verdict:
+    """Grade a function as the answer to the exercise of the same name, or to `name`.
+
+    The function runs in another process, as a file would. The verdict is true if it passed.
+
+    >>> def word_mapper(pair):
+    ...     return [(word, 1) for word in pair[1].split()]
+    >>> check(word_mapper)
+    word_mapper: passed (all 3 properties hold)
+    """
+    if not callable(function):
+        raise MapReduceError(f"check takes a function, as in check(grep), not {name_of(function)}.")
+    name = name or getattr(function, "__name__", None)
+    if name is None or name == "<lambda>":
+        raise MapReduceError('check: say which exercise this answers, as in check(job, "grep").')
+    with Sandbox() as sandbox:
+        catalog = course_of(find_root(Path.cwd())) if course is None else load_course(Path(course))
+        cases = Cases(catalog.find(name), seed)
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        file = code.co_filename if code else ""
+        answer = catalog.answer(Path(file) if os.path.isfile(file) else Path.cwd() / "prompt")
+        return grade(cases, answer._replace(path=file, pickled=_pickled(function)), sandbox)
+
+
+def _pickled(function: Callable[..., Any]) -> bytes:
+    """Send the function as it is now, with the source of any notebook cells for its errors."""
+    cells = {
+        file: entry
+        for file, entry in linecache.cache.items()
+        if isinstance(file, str) and len(entry) == 4 and not os.path.exists(file)
+    }
+    try:
+        with _own_modules_by_value():
+            return bytes(cloudpickle.dumps((function, cells)))
+    except Exception as error:
+        raise MapReduceError(
+            f"check: {name_of(function)} uses something that cannot be sent to another process "
+            f"({error}). Let it use only plain data and other functions."
+        ) from None
+
+
+@contextmanager
+def _own_modules_by_value() -> Iterator[None]:
+    """The other process could not import these, or would find them as they are on disk."""
+    registered = cloudpickle.list_registry_pickle_by_value()
+    own = [
+        module
+        for name, module in list(sys.modules.items())
+        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
+        and file.endswith(".py")
+        and is_learners_file(file)
+        and module.__name__ == name
+        and name not in registered
+    ]
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)

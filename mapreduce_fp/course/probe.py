@@ -1,0 +1,130 @@
+"""The grader's watchers: they run every job serially, count it and tamper with it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+from ..backends.rounds import Serial
+from ..hook import Call, watching
+from ..nouns import Bucket
+from .runs import Probe, Shuffle
+
+_GO_BETWEENS = ("mapreduce_fp.hook", __name__)
+
+
+def serially(call: Call) -> Any:
+    """Ignore an answer's choice of backend, which cannot change its result."""
+    if call.step != "round":
+        return call.function(*call.args)
+    with watching(None):
+        return call.function(Serial(), *call.args[1:])
+
+
+@dataclass
+class Prober:
+    """Watches one call. A job is a round, or a groupreduce that was called directly."""
+
+    probe: Probe
+    entered: list[int] = field(default_factory=list)
+    outputs: list[int] = field(default_factory=list)
+    shuffles: list[Shuffle] = field(default_factory=list)
+    called: set[str] = field(default_factory=set)
+    in_round: bool = False
+    uncombined: list[int] | None = None  # The sizes of the buckets before a combiner ran.
+
+    def __call__(self, call: Call) -> Any:
+        match call.step:
+            case "round":
+                return self.leaving(self.round(call))
+            case "sort_into_buckets":
+                return self.sort(call)
+            case "groupreduce" | "group":
+                pairs = self.reduce(call)
+                return pairs if self.in_round else self.leaving(pairs)
+        return call.function(*call.args)
+
+    def round(self, call: Call) -> Any:
+        _engine, this_round, data = call.args
+        records = list(data)
+        self.entered.append(len(records))
+        self.in_round = True
+        try:
+            return call.function(Serial(), this_round, records)
+        finally:
+            self.in_round = False
+
+    def sort(self, call: Call) -> Any:
+        mapped, combiner = call.args
+        mapped = [list(pairs) for pairs in mapped]
+        self.entered.append(len(mapped))
+        buckets = self.thinned(call.function(mapped, None))
+        if combiner is None:
+            return buckets
+        self.uncombined = list(map(len, buckets))
+        # As two workers would, so that the combiner also meets its own results.
+        chunks = [[bucket[:1] for bucket in buckets], [bucket[1:] for bucket in buckets]]
+        merged = [bucket for chunk in chunks for bucket in call.function(chunk, combiner)]
+        return call.function(merged, combiner)
+
+    def reduce(self, call: Call) -> Any:
+        buckets = self.thinned(list(call.args[-1]))
+        sizes = list(map(len, buckets))
+        emitted, self.uncombined = self.uncombined or sizes, None
+        self.entered.append(sum(sizes))
+        largest, job = max(emitted, default=0), len(self.outputs)
+        self.shuffles.append(Shuffle(sum(emitted), sum(sizes), len(sizes), largest, job))
+        return call.function(*call.args[:-1], buckets)
+
+    def thinned(self, buckets: list[Any]) -> list[Any]:
+        match self.probe.thin:
+            case "to one value":
+                return [Bucket(bucket[0][0], [bucket[0][1]]) for bucket in buckets]
+            case "to nothing":
+                return [bucket for bucket in buckets if len(bucket) == 1]
+        return buckets
+
+    def leaving(self, pairs: list[Any]) -> list[Any]:
+        self.outputs.append(len(pairs))
+        if self.probe.jobs and len(self.outputs) > 10 * self.probe.jobs:
+            raise SystemExit("Tampering has kept a driver loop from ending.")
+        job, part = self.probe.keep or (None, slice(None))
+        return pairs[part] if job == len(self.outputs) - 1 else pairs
+
+    @contextmanager
+    def watch(self) -> Iterator[None]:
+        with watching(self):
+            sys.setprofile(self.note_call if self.probe.profile else None)
+            try:
+                yield
+            finally:
+                sys.setprofile(None)
+
+    def note_call(self, frame: FrameType, event: str, _arg: object) -> None:
+        """Note what is called from outside the library, and whatever runs in ops."""
+        if event != "call" or not (module := _library_module(frame)):
+            return
+        caller = frame.f_back
+        while caller and caller.f_globals.get("__name__") in _GO_BETWEENS:
+            caller = caller.f_back
+        if module == "ops" or not (caller and _library_module(caller)):
+            self.called.add(f"{module}.{frame.f_code.co_name}")
+
+    def counts(self) -> dict[str, Any]:
+        """The fields of an Outcome that a probe fills in."""
+        return {
+            "entered": sum(self.entered[:1]),
+            "outputs": self.outputs,
+            "shuffles": self.shuffles,
+            "called": sorted(self.called),
+        }
+
+
+def _library_module(frame: FrameType) -> str:
+    """Give "core" for a frame of mapreduce_fp.core, and "" for one outside the library."""
+    match str(frame.f_globals.get("__name__")).split("."):
+        case ["mapreduce_fp", module, *_] if module != "course":
+            return module
+    return ""

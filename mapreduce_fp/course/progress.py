@@ -1,0 +1,41 @@
+"""What a learner has done so far, kept in one small file that docs/course.md describes."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from ..mistakes import MapReduceError
+
+VERSION = 1
+
+
+@dataclass
+class Progress:
+    # For each exercise: its last status, the seed, and a digest of the file that was checked.
+    checked: dict[str, tuple[str, int, str]] = field(default_factory=dict)
+    hints: dict[str, int] = field(default_factory=dict)  # How many have been shown.
+
+
+def read_progress(path: Path) -> Progress | None:
+    """Give no progress for a missing file, and None for a damaged one."""
+    if not path.exists():
+        return Progress()
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > VERSION:
+            raise MapReduceError(f"{path} is from a newer mapreduce-fp. Upgrade to go on.")
+        return Progress(
+            {name: (str(a), int(b), str(c)) for name, (a, b, c) in stored["checked"].items()},
+            {name: int(count) for name, count in stored["hints"].items()},
+        )
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return None
+
+
+def write_progress(path: Path, progress: Progress) -> None:
+    """Replace the file in one step, so that it is never seen half written."""
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    draft.write_text(json.dumps({"version": VERSION, **asdict(progress)}) + "\n", "utf-8")
+    draft.replace(path)

@@ -1,0 +1,210 @@
+"""Chapter 4: efficiency."""
+
+from itertools import chain
+from statistics import mean
+from typing import Any
+
+from hypothesis import strategies as st
+
+from mapreduce_fp.course import Code, Exercise, budget, in_library
+from mapreduce_fp.course.specs.common import (
+    AWKWARD_LINES,
+    SONG,
+    Lines,
+    Pairs,
+    all_words,
+    has_repeats,
+    lines,
+    rows,
+)
+from mapreduce_fp.course.specs.counting import word_count
+
+
+def precounted_word_count(lines: Lines) -> Pairs:
+    return word_count(lines)
+
+
+def mean_by_key(readings: Pairs) -> Pairs:
+    return [(key, mean(n for other, n in readings if other == key)) for key in dict(readings)]
+
+
+def cooccurrence_pairs(lines: Lines) -> Pairs:
+    split = [text.split() for _title, text in lines]
+    words = sorted(set(all_words(lines)))
+    counts = [
+        ((a, b), sum(line.count(a) * (line.count(b) - (a == b)) for line in split))
+        for a in words
+        for b in words
+    ]
+    return [pair for pair in counts if pair[1]]
+
+
+def cooccurrence_stripes(lines: Lines) -> Pairs:
+    stripes: dict[str, dict[str, int]] = {}
+    for (a, b), count in cooccurrence_pairs(lines):
+        stripes.setdefault(a, {})[b] = count
+    return list(stripes.items())
+
+
+def fuse_mappers(first: Any, second: Any, records: Pairs) -> list[Pairs]:
+    return [list(chain.from_iterable(map(second, first(record)))) for record in records]
+
+
+SAME_WORD = {
+    "A word that repeats in a line counts at each position.": lambda lines: any(
+        has_repeats(text.split()) for _title, text in lines
+    )
+}
+SHORT_LINES = [*AWKWARD_LINES[:-1], ([("t", "a"), ("t", "b")],), ([("t", "a b c d e f g a")],)]
+WEATHER = [("oslo", 1), ("rome", 20), ("rome", 23), ("oslo", 2), ("oslo", 9), ("rome", 14)]
+LISTING = [
+    Code("lambda pair: [pair]"),
+    Code("lambda pair: [(pair[0] + 'x', pair[1] + 1), (pair[0], pair[1] * 2)]"),
+    Code("lambda pair: [pair, pair] if pair[1] % 2 else []"),
+]
+YIELDING = Code("lambda pair: ((pair[0], n) for n in range(pair[1], 0, -1))")
+MAPPERS = st.sampled_from([*LISTING, YIELDING])
+
+EXERCISES = [
+    Exercise(
+        oracle=precounted_word_count,
+        claim="Each word is paired with the number of times it occurs.",
+        inputs=st.tuples(lines()),
+        example=(SONG,),
+        always=AWKWARD_LINES,
+        rules=[
+            in_library(),
+            budget(
+                "Budget: the mapper emits at most one pair per distinct word of a line.",
+                lambda shuffles: shuffles[0].emitted <= 5,
+                on=([("t", "la di la la di"), ("t", "oh la oh da oh")],),
+            ),
+        ],
+        hints=[
+            "A value need not be 1. The reducer will add up any numbers.",
+            "collections.Counter(text.split()).items() gives (word, count) for one line.",
+        ],
+        wrong={
+            "emits every word": ("Counter(text.split()).items()", "[(w, 1) for w in text.split()]"),
+            "loses the counts": ("Counter(text.split())", "Counter(set(text.split()))"),
+            "repeats the counts": (
+                "Counter(text.split()).items()",
+                "[(w, text.split().count(w)) for w in text.split()]",
+            ),
+            "relies on a combiner": "from mapreduce_fp import mapreduce\n"
+            "def precounted_word_count(lines):\n"
+            "    words = lambda line: [(word, 1) for word in line[1].split()]\n"
+            "    return mapreduce(words, int.__add__, 0, lines, combiner=int.__add__)",
+        },
+    ),
+    Exercise(
+        oracle=mean_by_key,
+        claim="Each key is paired with the mean of its readings.",
+        inputs=st.tuples(rows(["a", "b", "c"], [0, 1, 2, 7, -3, 0.5, 0.1, 100], most=10)),
+        example=(WEATHER,),
+        always=[
+            ([],),
+            ([("a", 0)],),
+            ([("a", 1), ("a", -1)],),
+            ([("a", 1), ("a", 1), ("a", 2)],),
+            ([("a", n * n) for n in range(12)],),
+        ],
+        rules=[
+            in_library(),
+            budget(
+                "Budget: with a combiner, one chunk shuffles at most one pair per key.",
+                lambda shuffles: all(shuffle.shuffled <= 2 for shuffle in shuffles),
+            ),
+        ],
+        hints=[
+            "Two means cannot be merged. Which two numbers can be, and give the mean at the end?",
+            "Emit (key, (number, 1)), and add such tuples item by item.",
+            "That one function is both reducer and combiner, from (0, 0). Divide after the job.",
+        ],
+        wrong={
+            "has no combiner": (", combiner=add_tallies", ""),
+            "rounds down": ("total / count", "total // count"),
+            "counts a merged value as one": ("a[1] + b[1]", "1 + b[1]"),
+            "drops zeros": ("[(key, (number, 1))]", "[(key, (number, 1))] if number else []"),
+        },
+    ),
+    Exercise(
+        oracle=cooccurrence_pairs,
+        claim="Each ordered pair of words is counted over the lines they share.",
+        corners=SAME_WORD,
+        inputs=st.tuples(lines()),
+        example=([("a", "oh my"), ("a", "love me do"), ("b", "do love me"), ("b", "my love")],),
+        always=SHORT_LINES,
+        hints=[
+            "This is word_count, where the key is a tuple of two words.",
+            "Compare positions, not words. itertools.permutations(words, 2) does just that.",
+        ],
+        wrong={
+            "counts one direction": ("import permutations", "import combinations as permutations"),
+            "skips equal words": ("(text.split(), 2)", "(text.split(), 2) if both[0] != both[1]"),
+            "drops repeats": ("text.split()", "set(text.split())"),
+        },
+    ),
+    Exercise(
+        oracle=cooccurrence_stripes,
+        claim="Each word is paired with the counts of the words it shares lines with.",
+        corners=SAME_WORD,
+        inputs=st.tuples(lines()),
+        example=([("a", "oh my"), ("a", "love me do"), ("b", "do love me"), ("b", "my love")],),
+        always=SHORT_LINES,
+        rules=[
+            in_library(),
+            budget(
+                "Budget: the mapper emits at most one pair per word position.",
+                lambda shuffles: shuffles[0].emitted <= 9,
+                on=([("t", "all you need is love"), ("t", "love is all love")],),
+            ),
+        ],
+        hints=[
+            "For each position, emit its word with a dict that counts all the other positions.",
+            "The others are words[:i] + words[i + 1 :]. Emit nothing when there are none.",
+            "Add the stripes up with collections.Counter, whose update adds counts together.",
+        ],
+        wrong={
+            "overwrites counts": ("total = Counter()", "total = {}"),
+            "keeps empty stripes": (
+                "if others := words[:position] + words[position + 1 :]:",
+                "for others in [words[:position] + words[position + 1 :]]:",
+            ),
+            "skips equal words": (
+                "words[:position] + words[position + 1 :]",
+                "[other for other in words if other != word]",
+            ),
+            "emits a pair per neighbour": (
+                "yield word, Counter(others)",
+                "yield from ((word, {other: 1}) for other in others)",
+            ),
+        },
+    ),
+    Exercise(
+        oracle=fuse_mappers,
+        call="list(map(emitted, map(fuse_mappers(first, second), records)))",
+        claim="For each record, the fused mapper emits what second emits for first's pairs.",
+        corners={"Either mapper may yield.": lambda first, second, r: YIELDING in (first, second)},
+        inputs=st.tuples(MAPPERS, MAPPERS, rows(["a", "b"], [1, 2, 3, 0], most=3)),
+        example=(LISTING[1], LISTING[2], [("a", 2), ("b", 1)]),
+        always=[(YIELDING, YIELDING, [("a", 2), ("a", 2)]), (LISTING[2], LISTING[1], [("a", 0)])],
+        ordered=True,
+        rules=[],
+        hints=[
+            "Define a function of one record inside fuse_mappers, and return it uncalled.",
+            "It needs two loops: over first(record), and over second(pair) for each of those.",
+        ],
+        wrong={
+            "swaps the mappers": (
+                "first(record) for result in second(pair)",
+                "second(record) for result in first(pair)",
+            ),
+            "does not flatten": ("in second(pair)", "in [list(second(pair))]"),
+            "needs lists": ("in second(pair)", "in [] + second(pair)"),
+            "remembers earlier records": "def fuse_mappers(first, second):\n"
+            "    out = []\n"
+            "    return lambda r: out.extend(x for p in first(r) for x in second(p)) or out",
+        },
+    ),
+]
