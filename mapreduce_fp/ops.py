@@ -181,15 +181,20 @@ def sessionize(timeout: float | timedelta, time: Callable[[Value], Any]) -> Job:
         raise _bad_argument("sessionize", "timeout", timeout, "a number or timedelta from 0 up")
 
     def number_sessions(key: Key, values: list[Value]) -> Pairs:
-        timed = sorted(((_instant(time(value)), value) for value in values), key=itemgetter(0))
-        session, before, longest = 0, timed[0][0], _seconds(timeout)
-        for now, value in timed:
-            if _seconds(now - before) > longest:
-                session += 1
-            yield key, (value, session)
-            before = now
+        return zip(repeat(key), sessions(timeout, time, values))
 
     return group_step(number_sessions)
+
+
+def sessions(timeout: Any, time: Callable[[Value], Any], values: list[Value]) -> Pairs:
+    """Give (value, session number) for the values of one key, in order of time."""
+    timed = sorted(((_instant(time(value)), value) for value in values), key=itemgetter(0))
+    session, before, longest = 0, timed[0][0], _seconds(timeout)
+    for now, value in timed:
+        if _seconds(now - before) > longest:
+            session += 1
+        yield value, session
+        before = now
 
 
 def cogroup(left: Pairs, right: Pairs, *, backend: Backend | None = None) -> list[Pair]:
