@@ -5,8 +5,9 @@ The law is reducer(combiner(a, b), so_far) == reducer(a, reducer(b, so_far)).
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import mistakes
 from .copies import ATOMS, own_copy
@@ -20,7 +21,8 @@ SPOT_CHECKS = 8
 TOLERANCE = 1e-6
 
 
-class SpotChecked(NamedTuple):
+@dataclass(frozen=True)
+class SpotChecked:
     """A combiner, with the fold whose answer it must keep."""
 
     combiner: Combiner
@@ -119,6 +121,12 @@ def definitely_differ(a: Any, b: Any, operands: Any = ()) -> bool:
     return _differ(a, b, TOLERANCE * max((n for n in sizes if n < 1e308), default=0))
 
 
+def differ_beyond_rounding(a: Any, b: Any, operands: Any = ()) -> bool:
+    """Like !=, but forgive the last digits of floats."""
+    has_floats = any(isinstance(number, float) for number in _numbers([a, b]))
+    return definitely_differ(a, b, operands) if has_floats else bool(a != b)
+
+
 def _numbers(data: Any) -> Iterator[float]:
     if isinstance(data, int | float):
         yield data
@@ -139,7 +147,8 @@ def _differ(a: Any, b: Any, slack: float) -> bool:
             return any(_differ(a[key], b[key], slack) for key in a)
         case dict(), dict():
             return _exact(list(a)) and _exact(list(b)) and a != b
-    return _exact(a) and _exact(b) and a != b
+    other_kind = type(a) is not type(b) and {type(a), type(b)} <= {*ATOMS, list, tuple, dict}
+    return (other_kind or (_exact(a) and _exact(b))) and bool(a != b)
 
 
 def _exact(data: Any) -> bool:

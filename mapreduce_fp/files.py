@@ -39,9 +39,13 @@ class Files(Splittable):
 
     @property
     def grain(self) -> int:
-        if not all(os.path.isfile(span.path) for span in self.spans):
-            return self.size  # Only this process can read its pipes.
         return max((_size(span) for span in self.spans if not self._can_cut(span)), default=0)
+
+    @property
+    def shared(self) -> bool:
+        return all(
+            os.path.isfile(span.path) and not span.path.startswith("/dev/") for span in self.spans
+        )
 
     def cut(self, start: int, stop: int) -> tuple["Files", int]:
         edges, spans = self._edges, []

@@ -71,12 +71,10 @@ def reduce_groups(
     return list(_flatten(_emit_each(reduce_group, buckets, explain)))
 
 
-def as_list(pairs: Any) -> list[Any]:
-    """List the pairs that a learner's own map gave, by the same rules as a mapper's."""
+def as_list(pairs: Any, step: str = "sort_into_buckets") -> list[Any]:
+    """List pairs that came from elsewhere, by the same rules as a mapper's."""
     if problem := _problem_with(pairs):
-        raise MapReduceError(
-            f"sort_into_buckets: expected a list of pairs but got {short(pairs)}: {problem}."
-        )
+        raise MapReduceError(f"{step}: expected a list of pairs but got {short(pairs)}: {problem}.")
     return list(pairs)
 
 

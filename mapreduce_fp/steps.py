@@ -1,6 +1,7 @@
 """Steps and chains: jobs as values, to be named, joined and run again."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -25,7 +26,8 @@ class ShuffleStep(NamedTuple):
     reduce_side: Callable[..., Any]
 
 
-class Job(NamedTuple):
+@dataclass(frozen=True)
+class Job:
     """Steps to run from left to right. Call it on data to get a list of pairs."""
 
     steps: tuple[MapStep | ShuffleStep, ...]

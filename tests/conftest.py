@@ -6,6 +6,7 @@ import tempfile
 import textwrap
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, configuration, settings
@@ -62,19 +63,18 @@ def cluster_client():
     """A real scheduler, and two worker processes whose strings hash differently."""
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    workers = {
-        seed: {
-            "cls": distributed.Nanny,
-            "options": {**local, "nthreads": 1, "memory_limit": 0, "env": {"PYTHONHASHSEED": seed}},
-        }
-        for seed in ("1", "2")
-    }
+    worker = {"cls": distributed.Nanny, "options": {**local, "nthreads": 1, "memory_limit": 0}}
     scheduler = {"cls": distributed.Scheduler, "options": local}
     with (
-        distributed.SpecCluster(workers, scheduler, silence_logs=50) as cluster,
+        mock.patch.dict(os.environ),  # A worker takes its settings from there.
+        distributed.SpecCluster({}, scheduler, silence_logs=50) as cluster,
         distributed.Client(cluster, set_as_default=False) as opened,
     ):
-        opened.wait_for_workers(2)
+        for seed in (1, 2):
+            os.environ["PYTHONHASHSEED"] = str(seed)
+            cluster.worker_spec[seed] = worker
+            cluster.scale(seed)
+            opened.wait_for_workers(seed)
         yield opened
 
 

@@ -37,8 +37,8 @@ class Parallel(Engine):
     chunk_size: int | None
 
     def run(self, round: Round, data: Iterable[Record]) -> list[Pair]:
-        if isinstance(data, Splittable) and data.grain > 0.75 * data.size:
-            data = iter(data)  # One worker would get nearly all of it, so share out its records.
+        if isinstance(data, Splittable) and not (data.shared and data.grain < 0.75 * data.size):
+            data = iter(data)  # Workers cannot split it fairly, so read it here and send records.
         mapped = self._spread("map", partial(map_and_shuffle, round), round.map_side, data)
         shuffled = round.shuffle(mapped)
         if round.reduce_side is None:
@@ -64,11 +64,8 @@ class Parallel(Engine):
             while len(sent) > leaving:
                 size, wait = sent.popleft()
                 outcome = wait().open()
-                events.extend(outcome.events)
-                if outcome.error is not None:
-                    raise outcome.error
                 start = perf_counter()
-                yield from outcome.result
+                yield from outcome.deliver(events)
                 costs.of_sending(size, outcome.working, outcome.travelling + perf_counter() - start)
                 pace.learn(size, outcome.working)
 

@@ -1,6 +1,7 @@
 """Turn functions, data and exceptions into bytes that mean the same in another process."""
 
 import io
+import marshal
 import os
 import pickle
 import sys
@@ -8,8 +9,9 @@ import sysconfig
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
-from types import FunctionType
+from dataclasses import is_dataclass
+from functools import cache, lru_cache, partial
+from types import CodeType, FunctionType
 from typing import Any
 from weakref import WeakSet
 
@@ -28,6 +30,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Leaves a class alone when it comes home, where cloudpickle would overwrite its methods."""
 
     def reducer_override(self, thing: Any) -> Any:
+        if type(thing) is CodeType:  # cloudpickle would drop the file name from tracebacks.
+            return (marshal.loads, (marshal.dumps(thing),))
         recipe = super().reducer_override(thing)
         if isinstance(thing, type) and recipe is not NotImplemented and len(recipe) == 6:
             if thing not in _COPIED_CLASSES:
@@ -48,7 +52,18 @@ class _CodePickler(_Pickler):
     def reducer_override(self, thing: Any) -> Any:
         if type(thing) is FunctionType and _is_users(thing.__globals__.get("__file__")):
             thing = _twin(thing)  # No import finds the twin, so cloudpickle sends it whole.
+        elif type(thing) is type(_is_users) and _is_typed_in(thing.__wrapped__):
+            return (_cached, (thing.__wrapped__, thing.cache_parameters()))
         return super().reducer_override(thing)
+
+
+def _is_typed_in(function: Any) -> bool:
+    return function.__module__ == "__main__" or "<locals>" in function.__qualname__
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    """Make a @cache function again, since pickle would look for it in the worker's __main__."""
+    return lru_cache(**parameters)(function)
 
 
 @cache
@@ -93,7 +108,9 @@ def dumps_code(function: Any) -> bytes:
 
 
 def _culprit(value: Any) -> Any:
+    """Find the smallest part that cannot be pickled."""
     parts = (*value.args, *value.keywords.values()) if isinstance(value, partial) else value
+    parts = list(vars(value).values()) if is_dataclass(value) else parts
     for part in parts if isinstance(parts, list | tuple) else ():
         try:
             _dumps(_Pickler, part)

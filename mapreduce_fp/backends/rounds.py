@@ -40,6 +40,11 @@ class Splittable(ABC, Iterable[Record]):
     def grain(self) -> int:
         """The number of bytes in the largest part that cannot be cut."""
 
+    @property
+    @abstractmethod
+    def shared(self) -> bool:
+        """Whether other processes can read it too, as they cannot a pipe."""
+
     @abstractmethod
     def cut(self, start: int, stop: int) -> tuple["Splittable", int]:
         """Give the share from start to stop, or further if it must, and where it ends."""

@@ -4,9 +4,7 @@ A task pickles itself only if its pool sends it to another process, so threads n
 """
 
 import io
-import os
 import sys
-import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
@@ -52,6 +50,13 @@ class Outcome:
 
     def open(self) -> "Outcome":
         return self
+
+    def deliver(self, events: list[Any]) -> Any:
+        """Pass on the events, and give the result or raise the error."""
+        events.extend(self.events)
+        if self.error is not None:
+            raise self.error
+        return self.result
 
 
 @dataclass
@@ -147,10 +152,6 @@ def seal(outcome: Outcome) -> SealedOutcome:
 @watched("chunk", encloses=True)
 def _run_chunk(side: str, function: Callable[[Any], Any], chunk: Any) -> Any:
     return function(chunk)
-
-
-def worker_name() -> str:
-    return f"{os.getpid()}/{threading.get_native_id()}"
 
 
 def map_and_shuffle(round: Round, records: Iterable[Record]) -> Iterable[Pairs]:

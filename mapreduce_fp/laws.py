@@ -1,0 +1,252 @@
+"""Which laws a reducer obeys, and where two jobs part, found by Hypothesis."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from hypothesis import Phase, configuration, find, settings
+from hypothesis import strategies as st
+from hypothesis.errors import NoSuchExample
+from hypothesis.strategies import SearchStrategy
+
+from .combiners import differ_beyond_rounding
+from .copies import own_copy
+from .mistakes import MapReduceError, check_function
+from .nouns import Combiner, Record, Reducer, Value
+from .text import name_of, printable, short
+
+_SEARCH = settings(
+    max_examples=300, derandomize=True, database=None, phases=[Phase.generate, Phase.shrink]
+)
+
+
+class Law(NamedTuple):
+    """Whether a law held on every value tried. It is true if it did."""
+
+    name: str
+    holds: bool
+    counterexample: tuple[Value, ...] | None
+    evidence: tuple[str, ...]
+    meaning: str
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __repr__(self) -> str:
+        verdict = f"{self.name}: {'holds' if self.holds else 'FAILS'}"
+        return "\n  ".join([verdict, *self.evidence, self.meaning])
+
+
+class Laws(NamedTuple):
+    """What check_laws found. It is true if every law held."""
+
+    associative: Law
+    commutative: Law
+    neutral: Law
+    combiner: Law | None
+
+    def __bool__(self) -> bool:
+        return all(law for law in self if law is not None)
+
+    def __repr__(self) -> str:
+        return "\n".join(repr(law) for law in self if law is not None)
+
+
+_MEANINGS = {  # What follows for a parallel run if the law holds, and if it fails.
+    "associative": (
+        "Chunks can be folded apart and merged, so the reducer can be its own combiner.",
+        "Grouping matters, so do not use it as a combiner: the answer would depend on the chunks.",
+    ),
+    "commutative": (
+        "Values may arrive in any order.",
+        "Order matters. Every backend here keeps it, but Hadoop and Spark do not.",
+    ),
+    "neutral base case": (
+        "Every chunk could start from it.",
+        "It is used once per key here. An engine that starts each chunk from it would count it "
+        "again and again.",
+    ),
+    "lawful combiner": (
+        "Merging values early, in any chunks, keeps the answer.",
+        "The answer would depend on where the chunks end. Fix the combiner, or leave it out.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class _Apply:
+    """A call that can be written out as well as made. Its arguments may be calls too."""
+
+    function: Callable[[Any, Any], Any]
+    left: Any
+    right: Any
+
+    def __call__(self) -> Any:
+        sides = (x() if isinstance(x, _Apply) else own_copy(x) for x in (self.left, self.right))
+        return self.function(*sides)
+
+    def __str__(self) -> str:
+        return f"{name_of(self.function)}({_written(self.left)}, {_written(self.right)})"
+
+
+class _Raised(NamedTuple):
+    kind: str
+    message: str
+
+
+def check_laws(
+    reducer: Reducer,
+    base_case: Any,
+    strategy: SearchStrategy[Value],
+    *,
+    combiner: Combiner | None = None,
+) -> Laws:
+    """Try a reducer's laws on values from a strategy, with a smallest counterexample to each.
+
+    >>> from operator import add
+    >>> check_laws(add, 1, st.integers()).neutral.evidence
+    ('add(0, 1) gives 1', 'but the value was 0')
+    """
+    check_function("reducer", reducer)
+    _check_strategy("check_laws", strategy)
+
+    def r(value: Any, so_far: Any) -> _Apply:
+        return _Apply(reducer, value, so_far)
+
+    def law(name: str, arity: int, sides: Callable[..., tuple[Any, Any]]) -> Law:
+        def broken(values: tuple[Value, ...]) -> bool:
+            left, right = map(_attempt, sides(*values))
+            return isinstance(left, _Raised) or _differ(left, right, values)
+
+        found = _smallest(st.tuples(*[strategy] * arity), broken)
+        evidence = () if found is None else tuple(_evidence(*sides(*found)))
+        return Law(name, found is None, found, evidence, _MEANINGS[name][found is not None])
+
+    def combined_or_not(a: Value, b: Value, c: Value) -> tuple[_Apply, _Apply]:
+        assert combiner is not None
+        for so_far in (base_case, r(c, base_case)):
+            sides = r(_Apply(combiner, a, b), so_far), r(a, r(b, so_far))
+            if _differ(_attempt(sides[0]), _attempt(sides[1]), (a, b, c)):
+                break
+        return sides
+
+    return Laws(
+        law("associative", 3, lambda a, b, c: (r(r(a, b), c), r(a, r(b, c)))),
+        law("commutative", 2, lambda a, b: (r(a, b), r(b, a))),
+        law("neutral base case", 1, lambda a: (r(a, base_case), a)),
+        None if combiner is None else law("lawful combiner", 3, combined_or_not),
+    )
+
+
+class Difference(list[Record]):
+    """An input on which two jobs disagree. It is that list, and its repr shows what each gave."""
+
+    def __init__(self, records: list[Record], story: str) -> None:
+        super().__init__(records)
+        self.story = story
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return self.story
+
+
+def find_difference(
+    job_a: Callable[[Any], Any], job_b: Callable[[Any], Any], strategy: SearchStrategy[list[Record]]
+) -> Difference | None:
+    """Give a smallest list of records on which two jobs disagree, or None if none is found.
+
+    >>> find_difference(sum, max, st.lists(st.integers(0, 9), min_size=1)) == [1, 1]
+    True
+    """
+    _check_strategy("find_difference", strategy)
+
+    def outcomes(records: list[Record]) -> list[Any]:
+        if not isinstance(records, list | tuple):
+            raise MapReduceError(
+                f"find_difference: the strategy drew {short(records)}, which is not a list of "
+                "records. Wrap it in st.lists(...)."
+            )
+        return [_outcome(job, own_copy(records)) for job in (job_a, job_b)]
+
+    def in_order(records: list[Record]) -> bool:
+        a, b = outcomes(records)
+        if isinstance(a, _Raised) and isinstance(b, _Raised):
+            return a.kind != b.kind
+        return _differ(a, b)
+
+    def in_content(records: list[Record]) -> bool:
+        return in_order(records) and not _only_reordered(*outcomes(records))
+
+    for disagree, meaning in [
+        (in_content, "One cannot stand in for the other, on any backend."),
+        (in_order, "Only the order differs, and it would on every backend."),
+    ]:
+        if (records := _smallest(strategy, disagree)) is not None:
+            a, b = map(_told, outcomes(records))
+            story = f"The jobs disagree on {short(records)}:\n  the first {a}\n  the second {b}"
+            return Difference(records, f"{story}\n{meaning}")
+    return None
+
+
+def _smallest(strategy: SearchStrategy[Any], condition: Callable[[Any], bool]) -> Any:
+    """Search, without Hypothesis leaving its folder among the user's files."""
+    home: Any = configuration.storage_directory(intent_to_write=False)
+    with TemporaryDirectory() as scratch:
+        configuration.set_hypothesis_home_dir(scratch)
+        try:
+            return find(strategy, condition, settings=_SEARCH)
+        except NoSuchExample:
+            return None
+        finally:
+            configuration.set_hypothesis_home_dir(getattr(home, "path", home))
+
+
+def _check_strategy(step: str, strategy: object) -> None:
+    if not isinstance(strategy, SearchStrategy):
+        raise MapReduceError(
+            f"{step}: {short(strategy)} is not a Hypothesis strategy. Try st.integers() or "
+            "st.lists(...), after: from hypothesis import strategies as st"
+        )
+
+
+def _outcome(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        result = function(*arguments)
+        return list(result) if isinstance(result, Iterator) else result
+    except Exception as error:
+        return _Raised(type(error).__name__, printable(str(error)))
+
+
+def _attempt(side: Any) -> Any:
+    return _outcome(side) if isinstance(side, _Apply) else side
+
+
+def _differ(a: Any, b: Any, operands: Any = ()) -> bool:
+    return isinstance(a, _Raised) != isinstance(b, _Raised) or differ_beyond_rounding(
+        a, b, operands
+    )
+
+
+def _only_reordered(a: Any, b: Any) -> bool:
+    both_lists = isinstance(a, list) and isinstance(b, list)
+    return both_lists and Counter(map(repr, a)) == Counter(map(repr, b))
+
+
+def _written(side: Any) -> str:
+    return str(side) if isinstance(side, _Apply) else short(side)
+
+
+def _told(outcome: Any) -> str:
+    if isinstance(outcome, _Raised):
+        return f"raises {outcome.kind}: {outcome.message}"
+    return f"gives {short(outcome)}"
+
+
+def _evidence(*sides: Any) -> Iterator[str]:
+    for side in sides:
+        is_call = isinstance(side, _Apply)
+        yield f"{side} {_told(_attempt(side))}" if is_call else f"but the value was {short(side)}"
