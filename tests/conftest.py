@@ -61,12 +61,13 @@ def any_backend(request):
 @contextmanager
 def cluster_client():
     """A real scheduler, and two worker processes whose strings hash differently."""
-    distributed = pytest.importorskip("distributed")
+    distributed, dask = pytest.importorskip("distributed"), pytest.importorskip("dask")
     local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     worker = {"cls": distributed.Nanny, "options": {**local, "nthreads": 1, "memory_limit": 0}}
     scheduler = {"cls": distributed.Scheduler, "options": local}
     with (
-        mock.patch.dict(os.environ),  # A worker takes its settings from there.
+        mock.patch.dict(os.environ),  # Each worker takes its seed from there, given this setting:
+        dask.config.set({"distributed.nanny.pre-spawn-environ.PYTHONHASHSEED": 1}),
         distributed.SpecCluster({}, scheduler, silence_logs=50) as cluster,
         distributed.Client(cluster, set_as_default=False) as opened,
     ):

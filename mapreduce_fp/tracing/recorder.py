@@ -158,8 +158,8 @@ def _tapped(mapped: Iterable[Pairs], tap: Callable[[Pairs], None]) -> Iterator[P
 def _cell(thing: object) -> Cell:
     match thing:
         case (key, _):
-            return Cell(short(thing, _WIDTH), (_stand_in(key),))
-    return Cell(short(thing, _WIDTH))
+            return Cell(short(thing, 2 * _WIDTH), (_stand_in(key),))
+    return Cell(short(thing, 2 * _WIDTH))
 
 
 def _stand_in(key: Key) -> Any:
