@@ -1,0 +1,236 @@
+"""The library against itself and against toolz: speed, scaling, memory, start-up and tracing.
+
+python benchmarks/targets.py [SECTION ...]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from operator import add
+from pathlib import Path
+
+import rivals
+import workloads as w
+from peers import ours
+from timing import header, machine, race, row
+
+from mapreduce_fp import mapreduce, read_lines, trace, using_backend
+
+HERE = Path(__file__).parent
+WORDS = 5_000_000
+BOTH = ("serial", "processes")
+
+
+def words(pair):
+    return [(word, 1) for word in pair[1].split()]
+
+
+def bigrams(pair):
+    return w.bigrams(pair[1])
+
+
+def count(mapper, data, backend, combiner=None):
+    with using_backend(backend, workers=2):
+        return mapreduce(mapper, add, 0, data, combiner=combiner)
+
+
+def python(*arguments):
+    environment = {**os.environ, "PYTHONPATH": str(HERE)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+
+
+def counting(text):
+    header("Counting 5 million words from a file", "Work", "Seconds", "Speed against reduceby")
+    for name, mapper, plain in [("Words", words, w.words), ("Bigrams", bigrams, w.bigrams)]:
+        job = partial(count, mapper, read_lines(text))
+        times = race(
+            {
+                "`toolz.reduceby`": partial(rivals.reduceby, text, plain),
+                "serial": partial(job, "serial"),
+                "serial, combiner": partial(job, "serial", add),
+                "processes": partial(job, "processes"),
+                "processes, combiner": partial(job, "processes", add),
+            },
+            rounds=7 if mapper is words else 2,
+        )
+        for how, seconds in times.items():
+            row(f"{name}: {how}", seconds, f"{times['`toolz.reduceby`'] / seconds:.2f}x")
+
+
+def heavy(_):
+    columns = ("Mapper alone", "serial", "processes", "Speed-up", "Over mapper / 2")
+    header("A CPU-bound mapper (seconds)", "Records", *columns)
+    for records in (16, 500_000):
+        data = [str(100_000_000 // records)] * records
+        contenders = {backend: partial(count, w.busy, data, backend) for backend in BOTH}
+        contenders["alone"] = lambda data=data: [
+            (w.busy(data[0])[0][0], sum(len(w.busy(x)) for x in data))
+        ]
+        times = race(contenders)
+        alone, serial, parallel = times["alone"], times["serial"], times["processes"]
+        excess = f"{parallel / (alone / 2) - 1:+.0%}"
+        row(f"{records:,}", alone, serial, parallel, f"{serial / parallel:.2f}x", excess)
+
+
+def interfaces(text):
+    header("Other ways in (seconds)", "Work", "serial", "processes", "processes / serial")
+    indexed = w.save(w.as_documents(line for _, line in read_lines(text)), text + ".index")
+    hot = w.save(w.hot_lines(2_000_000), text + ".hot")
+    for name, path in [
+        ("word_count", text),
+        ("bigram_count", text),
+        ("inverted_index", indexed),
+        ("hot_key", hot),
+    ]:
+        job, records = getattr(w, name), list(read_lines(path))
+        command = (
+            "-m",
+            "mapreduce_fp",
+            "run",
+            f"{HERE / 'workloads.py'}:{name}",
+            path,
+            "--backend",
+        )
+        for how, run in {
+            "list": partial(ours, job, records),
+            "generator": lambda backend, job=job, xs=records: ours(job, (x for x in xs), backend),
+            "`run`, whole process": partial(python, *command),
+        }.items():
+            times = race({backend: partial(run, backend) for backend in BOTH}, rounds=2)
+            row(f"{name}, {how}", *times.values(), f"{times['processes'] / times['serial']:.2f}")
+
+
+PEAK = """
+import sys, threading, time, psutil, targets
+peak, me = [0], psutil.Process()
+def sample():
+    while True:
+        peak.append(sum(each.memory_info().rss for each in [me, *me.children()]))
+        time.sleep(0.02)
+threading.Thread(target=sample, daemon=True).start()
+targets.count(targets.words, targets.read_lines(*sys.argv[2:]), sys.argv[1], targets.add)
+print(max(peak))
+"""
+
+
+def scaling(text):
+    header("Ten times the input", "Work", "Once", "Ten times", "Ratio")
+    for backend in BOTH:
+        once, tenfold = (int(python("-c", PEAK, backend, *[text] * n)) / 2**20 for n in (1, 10))
+        row(f"Word count, {backend}: peak MB, workers too", once, tenfold, tenfold / once)
+
+    def lines(make, size):
+        return read_lines(w.save(make(size), f"{text}.{size}"))
+
+    for name, job, make, size in [
+        ("Word count", w.word_count, lambda n: read_lines(*[text] * n), 1),
+        ("Bigrams", w.bigram_count, partial(lines, w.generated_lines), 1_000_000),
+        (
+            "Inverted index",
+            w.inverted_index,
+            partial(lines, lambda n: w.as_documents(w.generated_lines(n))),
+            1_000_000,
+        ),
+        ("Join", w.join, w.tables, 300_000),
+        ("Hot key", w.hot_key, partial(lines, w.hot_lines), 1_000_000),
+        ("PageRank", w.pagerank, w.links, 20_000),
+    ]:
+        inputs = {times: make(size * times) for times in (1, 10)}
+        for backend in BOTH:
+            contenders = {
+                times: partial(ours, job, data, backend) for times, data in inputs.items()
+            }
+            once, tenfold = race(contenders, rounds=2, same=bool).values()
+            row(f"{name}, {backend}: seconds", once, tenfold, tenfold / once)
+
+
+SONGS = {
+    "mapreduce_fp": "import mapreduce_fp as m; m.mapreduce(words, add, 0, lines)",
+    "dask.bag": "import dask.bag as b; b.from_sequence(lines).str.split().flatten()"
+    ".frequencies().compute(scheduler='sync')",
+    "PySpark": "import rivals; rivals.start_spark().parallelize(lines).flatMap(words)"
+    ".reduceByKey(add).collect()",
+    "mrjob": "import io; from mrjob.examples.mr_word_freq_count import MRWordFreqCount as Job;"
+    "Job(['-q', '--no-conf']).sandbox(io.BytesIO('\\n'.join(lines).encode())).execute()",
+}
+
+
+def starting(_):
+    from mapreduce_fp.songs import all_songs
+
+    header("Start-up, whole process", "Work", "Seconds", "Against ours")
+    imports = {name: partial(python, "-c", f"import {name}") for name in ("mapreduce_fp", "toolz")}
+    times = race(imports, rounds=20)
+    for name, seconds in times.items():
+        row(f"`import {name}`", seconds, f"{seconds / times['mapreduce_fp']:.2f}x")
+    start = (
+        f"from operator import add; lines = {[line for _, line in all_songs]};"
+        "words = lambda line: [(word, 1) for word in line.split()];"
+    )
+    times = {}
+    for name, script in SONGS.items():
+        try:
+            times |= race({name: partial(python, "-c", start + script)}, same=bool)
+            row(
+                f"The nine songs: {name}",
+                times[name],
+                f"{times[name] / times['mapreduce_fp']:.1f}x",
+            )
+        except subprocess.CalledProcessError:
+            row(f"The nine songs: {name}", "skipped", "")
+
+
+def tracing(text):
+    header("Tracing the word count", "Run", "Untraced", "Traced", "Ratio", "Page (kB)")
+    for backend, combiner in [("serial", None), ("processes", add)]:
+        job = partial(count, words, read_lines(text), backend, combiner)
+        plain, traced = race({"plain": job, "traced": lambda job=job: trace(job).result}).values()
+        trace(job).save(page := Path(text + ".html"))
+        name = f"{backend}, combiner" if combiner else backend
+        row(name, plain, traced, traced / plain, page.stat().st_size // 1000)
+
+
+def threads(text):
+    gil = "on" if getattr(sys, "_is_gil_enabled", lambda: True)() else "off"
+    header(f"Threads, with the GIL {gil} (seconds)", "Work", "serial", "threads", "Speed-up")
+    for name, job in {
+        "Word count, combiner": lambda backend: count(words, read_lines(text), backend, add),
+        "Word count": lambda backend: count(words, read_lines(text), backend),
+        "CPU-bound": lambda backend: count(w.busy, ["200"] * 250_000, backend),
+    }.items():
+        serial, threaded = race({how: partial(job, how) for how in ("serial", "threads")}).values()
+        row(name, serial, threaded, f"{serial / threaded:.2f}x")
+
+
+def cluster(text):
+    from timing import dask_client
+
+    header("A Dask cluster of two workers (seconds)", "Work", "Ours", "`foldby`", "Our lead")
+    with dask_client() as client:
+        for name, mapper, plain in [
+            ("Word count", words, w.words),
+            ("Bigrams", bigrams, w.bigrams),
+        ]:
+            contenders = {
+                "ours": partial(count, mapper, read_lines(text), client, add),
+                "foldby": partial(rivals.foldby, text, plain),
+            }
+            mine, theirs = race(
+                contenders, rounds=3 if mapper is words else 2, same=sorted
+            ).values()
+            row(name, mine, theirs, f"{theirs / mine:.1f}x")
+
+
+SECTIONS = [counting, heavy, interfaces, scaling, starting, tracing, threads, cluster]
+
+if __name__ == "__main__":
+    print(machine())
+    with tempfile.TemporaryDirectory() as folder:
+        text = w.save(w.generated_lines(WORDS), Path(folder, "words.txt"))
+        for section in SECTIONS:
+            if section.__name__ in sys.argv or len(sys.argv) == 1:
+                section(text)
