@@ -76,13 +76,7 @@ def find_layout(span: Span, opening: list[str]) -> tuple[str, list[Line]]:
             f"{table[0].number}, or the header of one column whose values hold {separator!r}. "
             "Delete the title, or put those values in double quotes",
         )
-    sample = _sample(span, opening, _NO_SEPARATOR)
-    if _may_be_title(sample):
-        cause = "Delete it if so, or else make 'sep=,' the file's first line"
-        raise complaint(
-            span, sample[0].number, f"{short(sample[0].cells[0])} may be a title. {cause}"
-        )
-    return _NO_SEPARATOR, sample
+    return _NO_SEPARATOR, _sample(span, opening, _NO_SEPARATOR)
 
 
 def _sample(span: Span, opening: list[str], separator: str) -> list[Line]:
@@ -118,18 +112,20 @@ def _are_titles(titles: list[Line], table: list[Line]) -> bool:
         return False
     padded = len(titles[0].cells) == len(header.cells) > 2
     set_apart = header.number - titles[-1].number > rows[0].number - header.number
-    columns = zip(*(row.cells for row in rows))
-    names_over_numbers = any(
-        name and _all_numeric(cells) for name, cells in zip(header.cells, columns)
-    )
-    return padded or set_apart or names_over_numbers or _is_comment(titles[0])
+    return padded or set_apart or _names_over_numbers(table) or _is_comment(titles[0])
 
 
-def _may_be_title(column: list[Line]) -> bool:
-    """Tell whether the top of a single column is a comment, or stands apart above other words."""
-    gaps = [below.number - above.number for above, below in pairwise(column)]
-    apart = len(gaps) > 1 and gaps[0] > max(gaps[1:]) and not _all_numeric(column[1].cells)
-    return apart or any(map(_is_comment, column[:1]))
+def _names_over_numbers(table: list[Line]) -> bool:
+    columns = zip(*(line.cells for line in table))
+    return any(name and _all_numeric(cells) for name, *cells in columns)
+
+
+def _may_be_title(sample: list[Line]) -> bool:
+    """Tell whether the first row stands apart, above one that would do as a header."""
+    gaps = [below.number - above.number for above, below in pairwise(sample)]
+    if len(gaps) < 2 or gaps[0] <= max(gaps[1:]) or any(map(_NUMERIC.fullmatch, sample[1].cells)):
+        return False
+    return len(sample[0].cells) == 1 or _names_over_numbers(sample[1:])
 
 
 def _is_comment(line: Line) -> bool:
@@ -145,6 +141,9 @@ def check_header(span: Span, sample: list[Line]) -> None:
     header, *rows = sample
     if "\0" in "".join(header.cells):
         raise complaint(span, header.number, "it holds zero bytes. Try encoding='utf-16-le'")
+    if _may_be_title(sample) or (len(header.filled) == 1 and _is_comment(header)):
+        cause = "Delete it if so. If it is the header, give it plain names and no blank line below"
+        raise complaint(span, header.number, f"{short(header.filled)} may be a title. {cause}")
     for name, count in Counter(header.filled).items():
         if count > 1:
             cause = f"the header has {count} columns named {short(name)}. Give each its own name"

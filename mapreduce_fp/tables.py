@@ -50,8 +50,11 @@ class Row(dict[str, Any]):
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default  # noqa: SIM401 (this is get)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return (type(self), (dict(self),))
+    def copy(self) -> "Row":
+        return type(self)(self)
+
+    def __or__(self, other: Any) -> Any:
+        return type(self)(dict(self) | other)
 
 
 class SemicolonRow(Row):

@@ -11,12 +11,13 @@ Numbers: TypeAlias = dict[str, int | float]
 _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
 # Digits that name something: a zero in front, a telephone number, or more than SQLite can hold.
 _CODE = re.compile(r"-?0\d+|\+\d{7,}|-?\d{20,}")
+_CURRENCIES = "$€£¥₹"
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?", re.ASCII)
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # From full-width forms.
 
 
 def _spelling(point: str, thousands: str) -> re.Pattern[str]:
-    gap, money = rf"[{thousands}'\u2019 \xa0\u202f]", r"(?:\s?[$€£¥₹]\s?)?"
+    gap, money = rf"[{thousands}'\u2019 \xa0\u202f]", rf"(?:\s?[{_CURRENCIES}]\s?)?"
     whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|(?=[.,]\d)"
     return re.compile(
         rf"{money}(?P<sign>[-+\u2212]|(?P<owed>\())?{money}(?P<whole>{whole})"
@@ -41,14 +42,14 @@ def with_numbers(table: str, columns: dict[str, list[Any]], semicolons: bool) ->
     for name, options in readings.items():
         if len(options) == 2:
             cell = next(cell for cell, n in options["."].items() if options[","].get(cell) != n)
-            usual = {"."} if "." in cell and not semicolons else set()
-            if len(marks or usual) != 1:
+            likely = marks | ({"," if semicolons else "."} & set(cell))
+            if len(likely) != 1:
                 raise MapReduceError(
                     f"sql: {short(cell)} in the column {name!r} of {table} may be "
                     f"{options['.'][cell]} or {options[','][cell]}. Save the column without "
                     "thousands separators, or with other than three decimals."
                 )
-            options = {mark: options[mark] for mark in marks or usual}
+            options = {mark: options[mark] for mark in likely}
         for numbers in options.values():
             converted[name] = _converted(columns[name], numbers)
     return converted
@@ -60,7 +61,7 @@ def _readings(table: str, name: str, cells: list[Any]) -> dict[str, Numbers]:
     if set(map(type, texts)) != {str}:
         return {}
     filled = [text for text in dict.fromkeys(texts) if text.lower() not in _MISSING]
-    if any(map(_CODE.fullmatch, filled)):
+    if any(map(_CODE.fullmatch, filled)) or len(set("".join(filled)) & set(_CURRENCIES)) > 1:
         return {}
     point = _numbers(_POINT, filled)
     marked = [text for text in filled if "," in text or "." in text]

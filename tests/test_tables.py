@@ -1,0 +1,193 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mapreduce_fp import MapReduceError, layout, map_step, read_csv, using_backend
+
+CLEAN = "name,city,age\nann,Oslo,30\nzoë,Köln,4\n"
+ROWS = [{"name": "ann", "city": "Oslo", "age": "30"}, {"name": "zoë", "city": "Köln", "age": "4"}]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    def save(text, name="data.csv"):
+        path = tmp_path_factory.mktemp("csv") / name
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return save
+
+
+def rows_of(*paths, **options):
+    return [row for _, row in read_csv(*paths, **options)]
+
+
+AS_SAVED = {
+    "clean": CLEAN,
+    "BOM": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "doubled CR": CLEAN.replace("\n", "\r\r\n"),
+    "no last newline": CLEAN.rstrip(),
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "sep line": "\ufeffsep=;\r\n" + CLEAN.replace(",", ";"),
+    "quoted sep line": '"sep=:"\n' + CLEAN.replace(",", ":"),
+    "spaces": CLEAN.replace(",", " , ").replace("\n", " \n "),
+    "spaces around quotes": 'name,city,age\n "ann" , "Oslo" ,"30" \nzoë,Köln,"4" ',
+    "blank rows": "\n" * 300 + ",,\n" + CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "trailing empty columns": CLEAN.replace("\n", ",,\n"),
+    "trailing empty columns in the header": CLEAN.replace("\n", ",,\n", 1),
+    "a trailing empty cell in one row": CLEAN.replace("30", "30,"),
+    "empty columns first and between": ",name,,city,age\n,ann,,Oslo,30\n,zoë,,Köln,4\n",
+    "title": "Members\n" + CLEAN,
+    "title with a comma": "Members, 2024\n\n" + CLEAN.replace(",", ";"),
+    "padded titles": "Members,,\nMarch,,\n,,\n" + CLEAN,
+    "comments": "# Exported: 2024\n# By: ann\n" + CLEAN,
+}
+
+
+@pytest.mark.parametrize("form", AS_SAVED)
+def test_a_file_as_saved_reads_as_the_clean_one(saved, form):
+    assert rows_of(saved(AS_SAVED[form])) == ROWS
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("", []),
+        ("a,b\n", []),
+        ("a;b\n1,5;2,5\n", [{"a": "1,5", "b": "2,5"}]),
+        ("a, x;b\n1,5;2\n", [{"a, x": "1,5", "b": "2"}]),
+        ("a,b\n1,x;y;z\n", [{"a": "1", "b": "x;y;z"}]),
+        (",a\n0,x\n", [{"": "0", "a": "x"}]),
+        ('a,b\n"x\r\ny",5"\n', [{"a": "x\ny", "b": '5"'}]),
+        ("a,b\nx\u2028y,p\fq\n", [{"a": "x\u2028y", "b": "p\fq"}]),
+        ("Title\n\na,b\nx,y\n", [{"a": "x", "b": "y"}]),
+        ("word,n\ntotal,3\n", [{"word": "total", "n": "3"}]),
+    ],
+)
+def test_small_tables(saved, text, expected):
+    assert rows_of(saved(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text, values",
+    [
+        ("x\n1,5\n2,5\n", ["1,5", "2,5"]),
+        ("x\n\n1\n2\n", ["1", "2"]),
+        ('x\n"a, b"\n"c, d"\n', ["a, b", "c, d"]),
+        ("x\nso, then\nplain\nand; or, not, ever\n", ["so, then", "plain", "and; or, not, ever"]),
+        ("sep=,\nx\na;b\nc;d\n", ["a;b", "c;d"]),
+    ],
+)
+def test_one_column_may_hold_separators(saved, text, values):
+    assert rows_of(saved(text)) == [{"x": value} for value in values]
+
+
+@pytest.mark.parametrize(
+    "text, line, cause",
+    [
+        ("a,b\n1,2\n3\n", 3, "has 1 cell"),
+        ('a,b\n"1\n1",2\n\n3,4,5\n', 5, "'5' stands in a column"),
+        ("a,b,\n1,2,3\n", 2, "'3' stands in a column"),
+        ('sep=,\n\na,b\n1,2\n3,"4\n5,6\n', 5, "quote is not closed"),
+        ('a,b\n1,"x\n2,"y"\n', 2, "quote is not closed"),
+        ('"a,b\n1,2\n', 1, "quote is not closed"),
+        ("a,b, a\n1,2,3\n", 1, "2 columns named 'a'"),
+        ("name\nSmith, Ann\nDoe, Bo\n", 1, "may be a title"),
+        ("Report\n\nname\nann\n", 1, "may be a title"),
+        ("Report\nname,2023,2024\nann,1,2\n", 1, "may be a title"),
+        ("Report,2024\n" + CLEAN, 2, "title above"),
+        ("Report,2024\n\nname,age\nann,3\nbo,4\n", 1, "may be a title"),
+        ("a,b\n,kg\nx,1\ny,2\n", 2, "units"),
+        (CLEAN + "\nTotal,,34\n\n", 5, "looks like a total"),
+        ("a,b\n1,2\n".encode("utf-16-le"), 1, "encoding="),
+        ("a,b\n" + "1,2\n" * 20_000 + "3\n", 20_002, "has 1 cell"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_doubtful_file_is_refused_with_its_line_and_cause(saved, text, line, cause):
+    with pytest.raises(MapReduceError, match=rf"data\.csv', line {line}: .*{cause}"):
+        rows_of(saved(text))
+
+
+cells = st.text('ab1 ,;\t|"\né', max_size=6).map(str.strip)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.tuples(cells.map("1{}".format), cells, cells), max_size=5),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_the_csv_module_writes_reads_back(saved, rows, separator, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows(["xyz", *rows])
+    assert rows_of(saved(text.getvalue())) == [dict(zip("xyz", row)) for row in rows]
+
+
+def test_a_long_cell_is_read_and_the_global_limit_is_left_alone(saved):
+    limit, cell = csv.field_size_limit(), "a, b\n" * 40_000 + "end"
+    for _, row in read_csv(saved(f'id;text\n1;"{cell}"\n')):
+        assert csv.field_size_limit() == limit < len(cell)
+    assert row == {"id": "1", "text": cell}
+
+
+def test_a_cell_past_the_limit_is_refused(saved):
+    limit = layout.own_csv.field_size_limit(100)
+    try:
+        with pytest.raises(MapReduceError, match="line 2: a cell has over"):
+            rows_of(saved("a,b\n1," + "x" * 101))
+    finally:
+        layout.own_csv.field_size_limit(limit)
+
+
+@pytest.mark.parametrize("ending, module", [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_compressed_files(saved, ending, module):
+    packed = module.compress(CLEAN.encode())
+    assert rows_of(saved(packed, f"data.csv.{ending}")) == ROWS
+    for broken in (packed[:-9], CLEAN.encode()):
+        with pytest.raises(MapReduceError, match=rf"data\.csv\.{ending}' cannot be read"):
+            rows_of(saved(broken, f"data.csv.{ending}"))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_other_encodings(saved, encoding):
+    path = saved(CLEAN.encode(encoding))
+    assert rows_of(path, encoding=encoding) == ROWS
+    with pytest.raises(MapReduceError, match=r"data\.csv.*encoding="):
+        rows_of(path)
+
+
+@pytest.mark.parametrize("chunk_size", [None, 700])
+def test_every_row_comes_once_and_whole_on_every_backend(saved, backend, chunk_size):
+    text = "ID,Text\r\n" + "".join(f'{n},"é\r\n{n},x"\r\n' for n in range(3000))
+    paths = [saved(text), saved(""), saved(text.replace("ID,Text", "id,text"))]
+    with using_backend(backend, workers=2, chunk_size=chunk_size):
+        result = map_step(lambda pair: [(pair[1]["id"], pair[1])])(read_csv(*paths))
+    assert [(n, row["TEXT"]) for n, row in result] == [
+        (str(n), f"é\n{n},x") for n in range(3000)
+    ] * 2
+
+
+def test_a_row_is_a_dict_that_finds_any_letter_case(saved):
+    [(name, row)] = read_csv(path := saved("City,a,A\nOslo,1,2\n"))
+    assert name == str(path)
+    assert isinstance(row, dict)
+    assert json.dumps(row) == '{"City": "Oslo", "a": "1", "A": "2"}'
+    for each in (row, row.copy(), row | {"b": 1}, pickle.loads(pickle.dumps(row))):
+        assert (each["city"], each.get("CITY"), "cITY" in each) == ("Oslo", "Oslo", True)
+        assert (each["a"], each["A"], each.get("town", 0), 1 in each) == ("1", "2", 0, False)
+    with pytest.raises(KeyError, match="town") as caught:
+        row["town"]
+    assert "City, a, A" in caught.value.__notes__[0]
