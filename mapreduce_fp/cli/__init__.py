@@ -26,4 +26,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    learn.check_quickly(sys.argv[1:])
     make_app()(prog_name="mapreduce-fp")

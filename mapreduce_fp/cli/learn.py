@@ -1,5 +1,6 @@
 """The learner's commands."""
 
+import gc
 import json
 import os
 import sys
@@ -77,6 +78,18 @@ def check(
         elif (path := answers[0][1]) is None or path.is_relative_to(workspace.root / "exercises"):
             print(_advice(workspace, verdicts[0]))
     raise SystemExit(0 if all(verdicts) else FAILED)
+
+
+def check_quickly(words: list[str]) -> None:
+    """Run a plain `check` and exit, or else return. Typer's parser takes as long as the check."""
+    names = [word for word in words[1:] if word != "--json"]
+    if words[:1] == ["check"] and not any(name.startswith("-") or "*" in name for name in names):
+        try:
+            check(names, as_json="--json" in words)
+        except (KeyboardInterrupt, BrokenPipeError):
+            raise SystemExit(FAILED) from None
+        finally:
+            gc.freeze()  # Python then exits without a last collection.
 
 
 def watch(name: Name = None, seed: Seed = 0, course: CourseFolder = None) -> None:
@@ -162,7 +175,7 @@ def _workspace(course: Path | None, *, needed: bool = True) -> Iterator["Workspa
     from ..course.sandbox import Sandbox
 
     with exiting_with(MISUSED), plain_os_errors(), Sandbox() as sandbox:
-        # Hypothesis loads here, while the sandbox starts up on another core.
+        # The course loads here, while the sandbox starts up on another core.
         from ..course.catalog import load_course
         from ..course.workspace import Workspace, course_of, find_root
 

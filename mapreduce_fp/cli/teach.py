@@ -24,7 +24,7 @@ Only = Annotated[
     list[str] | None, typer.Option(metavar="NAME...", help="Just these exercises or chapters.")
 ]
 # An option takes one word, so the names after the first arrive as arguments.
-MoreNames = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")]
+MoreNames = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="More for --only.")]
 NOTES_SHOWN = 20
 
 
@@ -49,7 +49,7 @@ def grade(
     from rich.progress import track
 
     from ..course.catalog import load_course
-    from ..course.classroom import Classroom
+    from ..course.classroom import grade_class
     from ..course.reports import write_feedback, write_gradebook
     from ..course.students import find_students
     from ..course.submissions import is_course_name
@@ -64,7 +64,7 @@ def grade(
                 "a download from Canvas or Moodle. For single files, use mapreduce-fp check."
             )
         feedback = _prepare_outputs(submissions.resolve(), feedback, csv)
-        graded = Classroom(catalog, names, seed, hidden=[submissions, feedback]).grade_all(students)
+        graded = grade_class(catalog, names, seed, students, submissions, feedback)
         console = Console(stderr=True)
         quiet = not console.is_terminal
         reports = list(
@@ -134,8 +134,6 @@ def gradescope(
 
 def _chosen(course: "Course", only: list[str] | None, more: list[str] | None) -> list[str]:
     """The exercises that --only asks for, in the course's order."""
-    if more and not only:
-        raise MapReduceError(f"{more[0]} was not expected. To choose exercises, use --only NAME.")
     asked = [name for names in (only or []) + (more or []) for name in names.split(",") if name]
     for name in asked:
         if name not in course.chapters.values():

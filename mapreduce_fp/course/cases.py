@@ -9,15 +9,15 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import starmap
 from random import Random
 from typing import Any, NamedTuple
-
-from hypothesis import given, settings
 
 from .plain import plain
 from .runs import Args
 from .spec import Exercise
 
+DEFAULT_SEED = 0
 DRAWN_CASES = 100
 _MOST_TAPES = 1000
 _ZEROS = bytes(4096)  # A zero byte ends a list, or picks the first choice.
@@ -41,8 +41,13 @@ class Case(NamedTuple):
 class Cases:
     """Makes each case once, however many answers are then tried on it."""
 
-    def __init__(self, exercise: Exercise, seed: int) -> None:
-        self.exercise, self.seed = exercise, seed
+    def __init__(
+        self,
+        exercise: Exercise,
+        seed: int,
+        predrawn: Callable[[Exercise], list[tuple[Args, bytes]]] | None = None,
+    ) -> None:
+        self.exercise, self.seed, self._predrawn = exercise, seed, predrawn
         self.example = self.case_of(exercise.example)
         self._by_tape: dict[bytes, Case | None] = {}
         self._drawn: list[Args] = []
@@ -56,6 +61,14 @@ class Cases:
     @cached_property
     def all(self) -> list[Case]:
         """The example, the fixed cases and the drawn ones, smallest first."""
+        fixed = [self.example, *map(self.case_of, self.exercise.always)]
+        drawn = (
+            starmap(self.case_of, self._predrawn(self.exercise)) if self._predrawn else self.draw()
+        )
+        return sorted([*fixed, *drawn], key=lambda case: case.size)
+
+    def draw(self) -> list[Case]:
+        """Distinct cases from the strategy, as many as it will give up to DRAWN_CASES."""
         random = Random(f"{self.seed} {self.exercise.name}")
         drawn: dict[str, Case] = {}
         for number in range(_MOST_TAPES):
@@ -66,8 +79,7 @@ class Cases:
                 drawn.setdefault(case.text, case)
             if len(drawn) == DRAWN_CASES:
                 break
-        fixed = [self.example, *map(self.case_of, self.exercise.always)]
-        return sorted([*fixed, *drawn.values()], key=lambda case: case.size)
+        return list(drawn.values())
 
     def shrink(self, case: Case, fails: Callable[[Case], bool]) -> Case:
         """Move to a smaller case that fails, for as long as there is one nearby."""
@@ -87,15 +99,17 @@ class Cases:
         if tape not in self._by_tape:
             with _DRAWING:
                 self._drawn.clear()
-                used = self._draw(tape + _ZEROS)
+                used = self._decode(tape + _ZEROS)
                 case = None if used is None else self.case_of(self._drawn[0], used.rstrip(b"\0"))
                 self._by_tape[tape] = case
         return self._by_tape[tape]
 
     @cached_property
-    def _draw(self) -> Callable[[bytes], bytes | None]:
+    def _decode(self) -> Callable[[bytes], bytes | None]:
+        from hypothesis import given, settings
+
         @settings(database=None)
-        @given(self.exercise.inputs)
+        @given(self.exercise.strategy)
         def keep(args: Args) -> None:
             self._drawn.append(args)
 

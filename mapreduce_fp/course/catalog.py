@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ..mistakes import MapReduceError
 from ..text import short
+from .cases import DEFAULT_SEED, Cases
+from .predrawn import predrawn
 from .runs import Answer
 from .spec import Exercise
 
@@ -34,6 +36,10 @@ class Course:
         fix = f"Did you mean {close[0]}?" if close else "mapreduce-fp list shows the names."
         raise MapReduceError(f"There is no exercise called {short(name)}. {fix}")
 
+    def cases(self, name: str, seed: int) -> Cases:
+        is_stored = self.is_shipped and seed == DEFAULT_SEED
+        return Cases(self.find(name), seed, predrawn if is_stored else None)
+
     def place(self, name: str) -> Path:
         """Where an exercise lies within exercises/ or solutions/."""
         return Path(self.chapters[name], f"{name}.py")
@@ -51,14 +57,14 @@ class Course:
             return stub_of(self.solution(name), name)
         return (self.root / "exercises" / self.place(name)).read_text("utf-8-sig")
 
-    def answer(self, path: Path, hidden: Sequence[Path] = ()) -> Answer:
+    def answer(self, path: Path) -> Answer:
         """An answer in a file, which may import the files beside it and in other chapters."""
         path = path.absolute()
         folders, chapters = [path.parent], tuple(dict.fromkeys(self.chapters.values()))
         if path.parent.name in chapters:
             top = path.parent.parent
             folders += [*(top / chapter for chapter in chapters), top]
-        secrets = [SHIPPED / "solutions", _HERE / "specs", *hidden]
+        secrets = [SHIPPED / "solutions", _HERE / "specs"]
         secrets += [self.root / "solutions", self.root / "specs.py"]
         return Answer(
             str(path),

@@ -20,10 +20,11 @@ from ..text import clip, short
 from .loading import describe, is_unstarted, load_function
 from .plain import plain
 from .probe import Prober, serially
-from .runs import Answer, Probe
+from .runs import Answer, Probe, Task
 
 MOST_PRINTED = 5_000_000
 _SHOWN = 600
+_FILE_EVENTS = {"open", "os.remove", "os.rename", "os.truncate", "shutil.rmtree"}
 
 
 def emitted(pairs: Any) -> Any:
@@ -58,7 +59,7 @@ class Printed(io.RawIOBase):
         return text
 
 
-def call_once(call: Callable[..., Any], answer: Answer, blob: bytes, probe: Probe | None) -> Any:
+def call_once(call: Callable[..., Any], task: Task, blob: bytes, probe: Probe | None) -> Any:
     """Call the answer on a fresh copy of some arguments, and give the fields of an Outcome."""
     args, before = pickle.loads(blob), pickle.loads(blob)
     prober = None if probe is None else Prober(probe)
@@ -66,11 +67,12 @@ def call_once(call: Callable[..., Any], answer: Answer, blob: bytes, probe: Prob
         with prober.watch() if prober else watching(serially):
             result = call(*args)
         fields = {"value": plain(result), "shown": clip(repr(result), _SHOWN)}
-        if args != before and plain(args) != plain(before):
-            [changed, *_] = [new for new, old in zip(args, before) if plain(new) != plain(old)]
-            fields["changed"] = clip(repr(changed), _SHOWN)
+        for name, new, old in zip(task.parameters, args, before):
+            if new != old and repr(plain(new)) != repr(plain(old)):
+                fields["changed"] = f"{name} to {clip(repr(new), _SHOWN)}"
     except BaseException as error:
-        fields = {"error": describe(error, answer), "unstarted": is_unstarted(error, answer)}
+        unstarted = is_unstarted(error, task.answer)
+        fields = {"error": describe(error, task.answer), "unstarted": unstarted}
     return fields | prober.counts() if prober else fields
 
 
@@ -83,7 +85,8 @@ def serve(requests: io.BufferedReader, reply: Callable[..., None]) -> None:
     sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(printed), "utf-8", "replace")
     _hide(task.answer)
     try:
-        names = {task.name: load_function(task.answer, task.name), "emitted": emitted}
+        with watching(serially):
+            names = {task.name: load_function(task.answer, task.name), "emitted": emitted}
         source = f"lambda {', '.join(task.parameters)}: {task.expression}"
         call = eval(compile(source, "<grader>", "eval"), names)
     except BaseException as error:
@@ -93,23 +96,27 @@ def serve(requests: io.BufferedReader, reply: Callable[..., None]) -> None:
     while request := pickle.load(requests):
         blobs, probe = request
         for blob in blobs:
-            fields = call_once(call, task.answer, blob, probe)
+            fields = call_once(call, task, blob, probe)
             reply(**fields, printed=printed.take())
 
 
 def _hide(answer: Answer) -> None:
-    """Refuse to open the solutions and specifications, and so to import them."""
+    """Refuse to open the solutions, the specifications and other students' work."""
 
     def real(path: str | bytes) -> str:
         return os.path.normcase(os.path.realpath(os.fsdecode(path))) + os.sep
 
-    hidden = tuple(map(real, answer.hidden))
+    hidden, own = tuple(map(real, answer.hidden)), tuple(map(real, answer.own))
 
     def refuse(event: str, args: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(args[0], int) and real(args[0]).startswith(hidden):
-            raise PermissionError("an answer may not use the solutions or the grader's files")
+        if event in _FILE_EVENTS and not isinstance(args[0], int):
+            path = real(args[0])
+            if path.startswith(hidden) and not path.startswith(own):
+                raise PermissionError("an answer may not use the solutions, or others' files")
 
     sys.addaudithook(refuse)
+    # The demo holds three solutions. None makes its import fail.
+    sys.modules["mapreduce_fp.demo"] = None  # type: ignore[assignment]
 
 
 def _prepare_to_fork() -> None:

@@ -73,7 +73,9 @@ class _Judge(NamedTuple):
         exercise = self.cases.exercise
         faults = self.result_faults()
         # Returning nothing at all has no side effects either, and must not earn points for that.
-        if self.is_right(*self.trials[0]) or None in faults.values():
+        if None in faults.values() or any(
+            case.plain_expected and self.is_right(case, outcome) for case, outcome in self.trials
+        ):
             faults[PURE] = self.side_effect()
             faults |= {rule.name: self.breach(rule) for rule in exercise.rules}
         held = {name: explain is None for name, explain in faults.items()}
@@ -119,7 +121,7 @@ class _Judge(NamedTuple):
         rows = [*input_rows(self.cases.exercise, case.args), ("expected", repr(case.expected))]
         rows += [] if outcome.error else [("yours", outcome.shown)]
         rows += [("printed", repr(outcome.printed))] if outcome.printed else []
-        note = remark(outcome, case.expected, same(outcome.value, case.plain_expected))
+        note = remark(outcome, case.expected)
         return Fault(case.args, evidence(name, rows, note), bool(outcome.error))
 
     def smallest(self, trials: list[Trial], fails: Callable[[Case, Outcome], bool]) -> Trial:
@@ -142,8 +144,8 @@ class _Judge(NamedTuple):
 
         def explain() -> Fault:
             case, outcome = self.smallest(changing, lambda _case, outcome: bool(outcome.changed))
-            rows = [*input_rows(self.cases.exercise, case.args), ("afterwards", outcome.changed)]
-            return Fault(case.args, evidence(PURE, rows, "Your function changed an argument."))
+            rows = input_rows(self.cases.exercise, case.args)
+            return Fault(case.args, evidence(PURE, rows, f"Your code changed {outcome.changed}."))
 
         return explain if changing else self.memory()
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from .archives import folder_entries
 from .catalog import Course, load_course
-from .classroom import Classroom, Report
+from .classroom import Report, grade_class
 from .reports import ungraded_files
 from .students import Student
 from .workspace import lay_out
@@ -37,6 +37,7 @@ RUN = """\
 #!/usr/bin/env bash
 # Gradescope copies this file to /autograder, beside source/, submission/ and results/.
 root="$(cd "$(dirname "$0")" && pwd)"
+[ -d "$root/source" ] || root=/autograder
 mkdir -p "$root/results"
 no_results() {
     echo '{"score": 0, "output_format": "text", "output": "The autograder did not finish. \
@@ -108,8 +109,8 @@ def main(root: Path) -> None:
     settings = json.loads((source / "settings.json").read_bytes())
     course = load_course(source / "course" if settings["own_course"] else None)
     files = [(0, entry) for entry in folder_entries(root / "submission") if entry.open]
-    classroom = Classroom(course, settings["exercises"], settings["seed"], hidden=[results])
-    report = classroom.grade_student(Student("submission", files=files))
+    student = Student("submission", files=files)
+    [report] = grade_class(course, settings["exercises"], settings["seed"], [student], results)
     (results / "results.json").write_text(json.dumps(results_of(report, settings["seed"])), "utf-8")
 
 

@@ -13,13 +13,13 @@ import cloudpickle
 
 from ..mistakes import MapReduceError
 from ..text import name_of
-from .cases import Cases
+from .cases import DEFAULT_SEED
 from .catalog import load_course
 from .grader import grade
 from .loading import is_learners_file
 from .sandbox import Sandbox
 from .verdicts import Verdict
-from .workspace import DEFAULT_SEED, course_of, find_root
+from .workspace import course_of, find_root
 
 
 def check(
@@ -45,7 +45,7 @@ def check(
         raise MapReduceError('check: say which exercise this answers, as in check(job, "grep").')
     with Sandbox() as sandbox:
         catalog = course_of(find_root(Path.cwd())) if course is None else load_course(Path(course))
-        cases = Cases(catalog.find(name), seed)
+        cases = catalog.cases(name, seed)
         code = getattr(inspect.unwrap(function), "__code__", None)
         file = code.co_filename if code else ""
         answer = catalog.answer(Path(file) if os.path.isfile(file) else Path.cwd() / "prompt")

@@ -67,13 +67,12 @@ def describe(error: BaseException, answer: Answer) -> str:
     """Give an error as Python would, but with only the learner's own frames."""
     if isinstance(error, Stopped):
         return str(error)
-    places = [
-        (frame.f_code.co_filename, line, frame.f_code.co_name)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if is_learners_file(frame.f_code.co_filename, answer.folders)
-    ]
+    places: dict[tuple[str, int], str] = {}
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if is_learners_file(frame.f_code.co_filename, answer.folders):
+            places.setdefault((frame.f_code.co_filename, line), frame.f_code.co_name)
     lines = []
-    for path, line, function in list(dict.fromkeys(places))[-_FRAMES_SHOWN:]:
+    for (path, line), function in list(places.items())[-_FRAMES_SHOWN:]:
         lines.append(f"{os.path.basename(path)}, line {line}, in {function}")
         if source := linecache.getline(path, line or 0).strip():
             lines.append(f"  {source}")

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -34,8 +35,12 @@ def read_progress(path: Path) -> Progress | None:
 
 
 def write_progress(path: Path, progress: Progress) -> None:
-    """Replace the file in one step, so that it is never seen half written."""
-    path.parent.mkdir(exist_ok=True)
+    """Replace the file in one step, so that it is never seen half written.
+
+    A read-only folder still gets its verdicts: progress can always be worked out again.
+    """
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    draft.write_text(json.dumps({"version": VERSION, **asdict(progress)}) + "\n", "utf-8")
-    draft.replace(path)
+    with suppress(OSError):
+        path.parent.mkdir(exist_ok=True)
+        draft.write_text(json.dumps({"version": VERSION, **asdict(progress)}) + "\n", "utf-8")
+        draft.replace(path)

@@ -10,9 +10,10 @@ import mapreduce_fp
 
 from .. import songs
 from ..text import printable_lines, short
+from .cases import DEFAULT_SEED
 from .child import emitted
 from .loading import describe, import_answer
-from .workspace import DEFAULT_SEED, Workspace
+from .workspace import Workspace
 
 
 def library_names() -> dict[str, Any]:

@@ -7,8 +7,9 @@ from typing import Any
 
 import pytest
 
+from .cases import DEFAULT_SEED
 from .sandbox import Sandbox
-from .workspace import DEFAULT_SEED, Workspace, course_of, find_root
+from .workspace import Workspace, course_of, find_root
 
 _course_of = cache(course_of)
 

@@ -12,6 +12,7 @@ class Answer(NamedTuple):
     folders: tuple[str, ...]  # Where its imports are looked for.
     chapters: tuple[str, ...]  # The package names that those imports may use.
     hidden: tuple[str, ...]  # Files and folders that it may not open.
+    own: tuple[str, ...] = ()  # Folders within those that it may.
     pickled: bytes | None = None  # The function and its source, if it was typed at a prompt.
 
 
@@ -50,7 +51,7 @@ class Outcome(NamedTuple):
     shown: str = ""
     error: str = ""
     unstarted: bool = False
-    changed: str = ""  # The arguments after the call, if it changed them.
+    changed: str = ""  # Which argument the call changed, and to what.
     printed: str = ""
     # The rest is filled in only under a probe.
     entered: int = 0  # Records that went into the first job.

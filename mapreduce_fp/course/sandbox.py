@@ -105,7 +105,7 @@ class Child:
 class Sandbox:
     """Runs answers one after another, each in a fresh process and an empty folder.
 
-    The child starts at once, so that it gets ready while the caller imports Hypothesis.
+    The child starts at once, so that it gets ready while the caller prepares the cases.
     """
 
     def __init__(self) -> None:
@@ -122,6 +122,8 @@ class Sandbox:
 
     def warm(self) -> Child:
         """Have a child ready for the next answer."""
+        if self.child and not self.loaded and self.child.process.poll() is not None:
+            self._discard(tidy=False)
         self.child = self.child or Child()
         return self.child
 
@@ -207,9 +209,9 @@ def _ended(status: object) -> str:
 
 def _import_path() -> list[str]:
     """The grader's own import path, less the folder that it happens to run in."""
-    home = Path(__file__).resolve().parents[2]
-    paths = [path for path in sys.path if Path(path).resolve() != Path.cwd()]
-    return [*map(os.path.abspath, paths), str(home)]
+    home, here = str(Path(__file__).resolve().parents[2]), os.path.realpath(os.getcwd())
+    paths = [path for path in map(os.path.realpath, sys.path) if path != here]
+    return paths if home in paths else [home, *paths]
 
 
 def _environment(scratch: str) -> dict[str, str]:

@@ -37,7 +37,7 @@ class Exercise:
 
     oracle: Callable[..., Any]
     claim: str
-    inputs: "SearchStrategy[Args]"
+    inputs: "SearchStrategy[Args] | Callable[[], SearchStrategy[Args]]"
     example: Args
     always: Sequence[Args] = ()
     corners: Mapping[str, Callable[..., object]] = field(default_factory=dict)
@@ -51,6 +51,10 @@ class Exercise:
     @property
     def name(self) -> str:
         return self.oracle.__name__
+
+    @property
+    def strategy(self) -> "SearchStrategy[Args]":
+        return self.inputs() if callable(self.inputs) else self.inputs
 
     @property
     def parameters(self) -> list[str]:

@@ -23,6 +23,7 @@ _HANDED_OUT = ("README.md", "conftest.py")
 
 @dataclass
 class Copy:
+    folder: Path
     answers: dict[str, Path] = field(default_factory=dict)
     unreadable: dict[str, str] = field(default_factory=dict)  # Why an answer could not be read.
     lost: str = ""  # Why there may be answers that were not found.
@@ -62,7 +63,7 @@ def is_course_name(course: Course, name: str) -> bool:
 
 def copy_submission(course: Course, student: Student, folder: Path) -> Copy:
     """Copy the best file for each exercise, and the other files, which those may import."""
-    copy, others = Copy(), []
+    copy, others = Copy(folder), []
     candidates: dict[str, list[tuple[tuple[int, ...], Entry]]] = {}
     for upload, packed in sorted(student.files, key=itemgetter(0)):
         for entry in _unzipped(packed, copy):

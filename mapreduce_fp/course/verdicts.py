@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from textwrap import indent
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ..text import clip, printable, printable_lines
+from ..text import clip, printable, printable_lines, short
+from .plain import lacking, plain, same
 from .runs import Args, Outcome
 from .spec import Exercise
 
 Status: TypeAlias = Literal["passed", "failed", "error", "not_started"]
-_WIDEST = 600
+_LONG, _WIDEST = 80, 400
 
 
 class Verdict(NamedTuple):
@@ -59,7 +60,7 @@ def evidence(name: str, rows: Sequence[tuple[str, str]], note: str = "") -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def remark(outcome: Outcome, expected: Any, only_order: bool) -> str:
+def remark(outcome: Outcome, expected: Any) -> str:
     """Say what went wrong with a call, where the two results do not speak for themselves."""
     if outcome.error:
         return outcome.error
@@ -67,9 +68,16 @@ def remark(outcome: Outcome, expected: Any, only_order: bool) -> str:
         return "Your function printed something, but returned None. Use return, not print."
     if outcome.value is None:
         return "Your function returned None. Is a return missing?"
-    if isinstance(expected, list) and not isinstance(outcome.value, list):
+    if not isinstance(expected, list):
+        return ""
+    if not isinstance(outcome.value, list):
         return "The result must be a list."
-    return "These are the right items, but the order matters here." if only_order else ""
+    wanted = plain(expected)
+    if same(outcome.value, wanted):
+        return "These are the right items, but the order matters here."
+    if len(repr(expected)) > _LONG and (missing := lacking(wanted, outcome.value)):
+        return f"The first item that yours lacks is {short(expected[wanted.index(missing[0])])}."
+    return ""
 
 
 def _table(rows: Sequence[tuple[str, str]]) -> str:

@@ -30,7 +30,7 @@ def faults_of(course: Course, exercise: Exercise, seeds: Sequence[int]) -> list[
             path.write_bytes(source)
             return grade(cases, course.answer(path), sandbox)
 
-        for cases in (Cases(exercise, seed) for seed in seeds):
+        for cases in (course.cases(exercise.name, seed) for seed in seeds):
             seed = f"On seed {cases.seed}"
             if (verdict := verdict_on(stub.read_bytes(), cases)).status != "not_started":
                 faults.append(f"{seed}, the stub is {verdict.status}: raise NotImplementedError.")

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from ..mistakes import MapReduceError
-from .cases import Cases
+from .cases import DEFAULT_SEED, Cases
 from .catalog import Course, load_course
 from .grader import grade
 from .progress import Progress, read_progress, write_progress
@@ -16,7 +16,6 @@ from .sandbox import Sandbox
 from .verdicts import Verdict, not_started
 
 STATE = ".mapreduce_fp"
-DEFAULT_SEED = 0
 
 
 def find_root(start: Path) -> Path | None:
@@ -76,7 +75,7 @@ class Workspace:
         if not path.is_file():
             return not_started(exercise, "its file is missing; mapreduce-fp init restores it")
         if (name, seed) not in self._cases:
-            self._cases[name, seed] = Cases(exercise, seed)
+            self._cases[name, seed] = self.course.cases(name, seed)
         return grade(self._cases[name, seed], self.course.answer(path), self.sandbox)
 
     def check(self, name: str, seed: int, path: Path | None = None) -> Verdict:

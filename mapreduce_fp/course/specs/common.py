@@ -7,29 +7,30 @@ The simplest choice comes first in each, because shrinking moves towards it.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hypothesis import strategies as st
+from mapreduce_fp.course.specs import st
 
+Strategy = Any
 Lines = list[tuple[str, str]]
 Pairs = list[tuple[Any, Any]]
 
 WORDS = ["a", "b", "ab", "B", "c", "a,", "é"]
 
 
-def rows(*columns: Sequence[Any], most: int = 8) -> st.SearchStrategy[list[Any]]:
+def rows(*columns: Sequence[Any], most: int = 8) -> Strategy:
     """Lists of tuples that take each item from its column of choices."""
     return st.lists(st.tuples(*map(st.sampled_from, columns)), max_size=most)
 
 
-def table(keys: Sequence[Any], values: Sequence[Any]) -> st.SearchStrategy[Pairs]:
+def table(keys: Sequence[Any], values: Sequence[Any]) -> Strategy:
     """Lists of pairs whose keys are distinct."""
     return rows(keys, values).map(lambda pairs: list(dict(pairs).items()))
 
 
-def texts(words: Sequence[str] = WORDS) -> st.SearchStrategy[str]:
+def texts(words: Sequence[str] = WORDS) -> Strategy:
     return st.lists(st.sampled_from(words), max_size=5).map(" ".join)
 
 
-def lines(words: Sequence[str] = WORDS) -> st.SearchStrategy[Lines]:
+def lines(words: Sequence[str] = WORDS) -> Strategy:
     return st.lists(st.tuples(st.sampled_from(["t", "s", "U"]), texts(words)), max_size=5)
 
 
@@ -42,7 +43,9 @@ def has_repeats(items: Iterable[Any]) -> bool:
     return any(listed.count(item) > 1 for item in listed)
 
 
-COUNTS = table([*WORDS, "ba", "z"], [1, 2, 3, 2, 10, 9, 1000])
+def counts() -> Strategy:
+    return table([*WORDS, "ba", "z"], [1, 2, 3, 2, 10, 9, 1000])
+
 
 SONG = [
     ("intro", "oh well"),

@@ -1,17 +1,16 @@
 """Chapter 2: counting."""
 
-from hypothesis import strategies as st
-
 from mapreduce_fp.course import Exercise, in_library
 from mapreduce_fp.course.rules import two_shuffles
+from mapreduce_fp.course.specs import st
 from mapreduce_fp.course.specs.common import (
     AWKWARD_LINES,
-    COUNTS,
     SONG,
     WORDS,
     Lines,
     Pairs,
     all_words,
+    counts,
     lines,
 )
 
@@ -59,7 +58,7 @@ EXERCISES = [
     Exercise(
         oracle=word_count,
         claim="Each word is paired with the number of times it occurs.",
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=(SONG,),
         always=AWKWARD_LINES,
         hints=[
@@ -88,7 +87,7 @@ EXERCISES = [
                 letter in "AEIOU" for letter in "".join(all_words(lines))
             )
         },
-        inputs=st.tuples(lines(["a", "by", "eel", "I", "you", "AEIOU", "é", "quoi"])),
+        inputs=lambda: st.tuples(lines(["a", "by", "eel", "I", "you", "AEIOU", "é", "quoi"])),
         example=(SONG,),
         always=[*AWKWARD_LINES, ([("a title", "aeiou y é")],), ([("t", "AEIOU Y É")],)],
         hints=[
@@ -106,7 +105,7 @@ EXERCISES = [
         oracle=most_frequent,
         claim="The result holds the one pair with the highest count.",
         corners={TIE: lambda counts: len(leaders(counts)) > 1},
-        inputs=st.tuples(COUNTS),
+        inputs=lambda: st.tuples(counts()),
         example=([("her", 1), ("me", 2), ("i", 4), ("saw", 1), ("all", 3)],),
         always=[
             ([],),
@@ -137,7 +136,7 @@ EXERCISES = [
         oracle=real_most_frequent,
         claim="The result holds the most frequent word, with its count.",
         corners={TIE: lambda lines: len(leaders(word_count(lines))) > 1},
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=(SONG,),
         always=[*AWKWARD_LINES, ([("t", "b a c")],), ([("t", "a B")],), ([("t", "ab a abc")],)],
         rules=[in_library(), two_shuffles()],
@@ -158,7 +157,7 @@ EXERCISES = [
     Exercise(
         oracle=words_used_once,
         claim="The result holds (word, 1) for just the words that occur once in all.",
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=(SONG,),
         always=AWKWARD_LINES,
         hints=[
@@ -183,7 +182,7 @@ EXERCISES = [
                 len(texts) > 1 for _title, texts in grep(word, lines)
             )
         },
-        inputs=st.tuples(st.sampled_from(["a", "b", "B", "a,"]), lines(WORDS[:6])),
+        inputs=lambda: st.tuples(st.sampled_from(["a", "b", "B", "a,"]), lines(WORDS[:6])),
         example=("love", SONG),
         always=[
             *[("a", *args) for args in AWKWARD_LINES],

@@ -4,9 +4,8 @@ from itertools import chain
 from statistics import mean
 from typing import Any
 
-from hypothesis import strategies as st
-
 from mapreduce_fp.course import Code, Exercise, budget, in_library
+from mapreduce_fp.course.specs import st
 from mapreduce_fp.course.specs.common import (
     AWKWARD_LINES,
     SONG,
@@ -63,13 +62,13 @@ LISTING = [
     Code("lambda pair: [pair, pair] if pair[1] % 2 else []"),
 ]
 YIELDING = Code("lambda pair: ((pair[0], n) for n in range(pair[1], 0, -1))")
-MAPPERS = st.sampled_from([*LISTING, YIELDING])
+MAPPERS = [*LISTING, YIELDING]
 
 EXERCISES = [
     Exercise(
         oracle=precounted_word_count,
         claim="Each word is paired with the number of times it occurs.",
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=(SONG,),
         always=AWKWARD_LINES,
         rules=[
@@ -100,7 +99,7 @@ EXERCISES = [
     Exercise(
         oracle=mean_by_key,
         claim="Each key is paired with the mean of its readings.",
-        inputs=st.tuples(rows(["a", "b", "c"], [0, 1, 2, 7, -3, 0.5, 0.1, 100], most=10)),
+        inputs=lambda: st.tuples(rows(["a", "b", "c"], [0, 1, 2, 7, -3, 0.5, 0.1, 100], most=10)),
         example=(WEATHER,),
         always=[
             ([],),
@@ -132,7 +131,7 @@ EXERCISES = [
         oracle=cooccurrence_pairs,
         claim="Each ordered pair of words is counted over the lines they share.",
         corners=SAME_WORD,
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=([("a", "oh my"), ("a", "love me do"), ("b", "do love me"), ("b", "my love")],),
         always=SHORT_LINES,
         hints=[
@@ -149,7 +148,7 @@ EXERCISES = [
         oracle=cooccurrence_stripes,
         claim="Each word is paired with the counts of the words it shares lines with.",
         corners=SAME_WORD,
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=([("a", "oh my"), ("a", "love me do"), ("b", "do love me"), ("b", "my love")],),
         always=SHORT_LINES,
         rules=[
@@ -186,7 +185,11 @@ EXERCISES = [
         call="list(map(emitted, map(fuse_mappers(first, second), records)))",
         claim="For each record, the fused mapper emits what second emits for first's pairs.",
         corners={"Either mapper may yield.": lambda first, second, r: YIELDING in (first, second)},
-        inputs=st.tuples(MAPPERS, MAPPERS, rows(["a", "b"], [1, 2, 3, 0], most=3)),
+        inputs=lambda: st.tuples(
+            st.sampled_from(MAPPERS),
+            st.sampled_from(MAPPERS),
+            rows(["a", "b"], [1, 2, 3, 0], most=3),
+        ),
         example=(LISTING[1], LISTING[2], [("a", 2), ("b", 1)]),
         always=[(YIELDING, YIELDING, [("a", 2), ("a", 2)]), (LISTING[2], LISTING[1], [("a", 0)])],
         ordered=True,

@@ -3,9 +3,8 @@
 from itertools import pairwise
 from statistics import fmean, linear_regression
 
-from hypothesis import strategies as st
-
 from mapreduce_fp.course import Exercise, budget, in_library
+from mapreduce_fp.course.specs import st
 from mapreduce_fp.course.specs.common import Pairs, has_repeats, rows
 
 
@@ -72,7 +71,6 @@ def closed_web(pages: list[list[int]]) -> Pairs:
 
 
 NODES = ["a", "b", "c", "d", "ee"]
-WEBS = st.lists(st.lists(st.integers(0, 4), min_size=1, max_size=3), max_size=5).map(closed_web)
 NUMBERS = [0, 1, 2, -1, 3, -2, 5]
 PLACES = [(x, y) for x in NUMBERS for y in NUMBERS]
 PRIVATE_REVIEWS = [(f"user{n}", f"business{n}") for n in range(200)]
@@ -87,7 +85,7 @@ EXERCISES = [
                 threshold in dict(similar_users(threshold, reviews)).values()
             ),
         },
-        inputs=st.tuples(
+        inputs=lambda: st.tuples(
             st.sampled_from([0.1, 0.5, 1.0, 1 / 3, 0.25, 0.6]),
             rows(["u", "v", "w", "Z"], ["a", "b", "c", "u"], most=10),
         ),
@@ -140,7 +138,7 @@ EXERCISES = [
         oracle=shortest_paths,
         claim="Each node that can be reached is paired with its fewest hops.",
         corners={"A path may be long.": lambda source, edges: len(edges) > 20},
-        inputs=st.tuples(st.sampled_from(NODES[:2]), rows(NODES, NODES)),
+        inputs=lambda: st.tuples(st.sampled_from(NODES[:2]), rows(NODES, NODES)),
         example=(
             "a",
             [("a", "b"), ("a", "c"), ("b", "d"), ("c", "d"), ("d", "e"), ("e", "f"), ("e", "a")],
@@ -184,7 +182,12 @@ EXERCISES = [
                 all(page not in targets for _other, targets in links) for page in dict(links)
             )
         },
-        inputs=st.tuples(st.integers(1, 3), WEBS),
+        inputs=lambda: st.tuples(
+            st.integers(1, 3),
+            st.lists(st.lists(st.integers(0, 4), min_size=1, max_size=3), max_size=5).map(
+                closed_web
+            ),
+        ),
         example=(2, [("a", ["b", "c"]), ("b", ["c"]), ("c", ["a", "d"]), ("d", ["a", "b", "c"])]),
         always=[
             (1, []),
@@ -219,7 +222,7 @@ EXERCISES = [
                 len(nearest(centres, *point)) > 1 for _id, point in points
             )
         },
-        inputs=st.tuples(
+        inputs=lambda: st.tuples(
             st.lists(st.sampled_from(PLACES), min_size=1, max_size=4),
             st.lists(st.sampled_from(PLACES), max_size=7).map(lambda ps: list(enumerate(ps))),
         ),
@@ -257,7 +260,7 @@ EXERCISES = [
                 len(fit_lines(points)) < len(dict(points))
             )
         },
-        inputs=st.tuples(rows(["a", "b"], PLACES)),
+        inputs=lambda: st.tuples(rows(["a", "b"], PLACES)),
         example=([("a", (0, 1)), ("b", (1, 4)), ("b", (3, 0)), ("a", (2, 5)), ("a", (3, 4))],),
         always=[
             ([],),

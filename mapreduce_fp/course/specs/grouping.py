@@ -1,16 +1,15 @@
 """Chapter 3: grouping."""
 
-from hypothesis import strategies as st
-
 from mapreduce_fp.course import Exercise, in_library
 from mapreduce_fp.course.rules import two_shuffles
+from mapreduce_fp.course.specs import st
 from mapreduce_fp.course.specs.common import (
     AWKWARD_LINES,
-    COUNTS,
     SONG,
     Lines,
     Pairs,
     all_words,
+    counts,
     has_repeats,
     lines,
     rows,
@@ -56,7 +55,6 @@ def lists_self(edges: Pairs) -> bool:
 
 
 PEOPLE = ["a", "b", "c", "ab"]
-EDGES = st.tuples(rows(PEOPLE, PEOPLE))
 FRIENDS = [
     ("cy", "ann"),
     ("ann", "bo"),
@@ -82,7 +80,7 @@ EXERCISES = [
         oracle=document_frequency,
         claim="Each word is paired with the number of documents that hold it.",
         corners={"A word counts once per title, however often it occurs.": repeats_in_a_document},
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=(SONG,),
         always=[*AWKWARD_LINES, ([("t", "ab"), ("ta", "b")],)],
         rules=[in_library(), two_shuffles()],
@@ -104,7 +102,7 @@ EXERCISES = [
         oracle=inverted_index,
         claim="Each word is paired with the sorted titles that hold it.",
         corners={"A title is listed once per word.": repeats_in_a_document},
-        inputs=st.tuples(lines()),
+        inputs=lambda: st.tuples(lines()),
         example=(SONG,),
         always=[*AWKWARD_LINES, ([("t", "a"), ("U", "a"), ("s", "a")],)],
         hints=[
@@ -121,7 +119,7 @@ EXERCISES = [
         oracle=anagrams,
         claim="Words with the same letters form a sorted group, if there are two or more.",
         corners={"A repeated word counts once.": lambda lines: has_repeats(all_words(lines))},
-        inputs=st.tuples(lines(["ab", "ba", "aab", "aba", "baa", "abb", "Ab", "bA"])),
+        inputs=lambda: st.tuples(lines(["ab", "ba", "aab", "aba", "baa", "abb", "Ab", "bA"])),
         example=([("a", "stop now"), ("a", "tea pots"), ("b", "eat tea tops"), ("b", "won ate")],),
         always=[
             *AWKWARD_LINES,
@@ -146,7 +144,7 @@ EXERCISES = [
         oracle=friend_count,
         claim="Each person is paired with the number of friends they list.",
         corners={REPEATED_EDGE: has_repeats, "Listing oneself counts as a friend.": lists_self},
-        inputs=EDGES,
+        inputs=lambda: st.tuples(rows(PEOPLE, PEOPLE)),
         example=(FRIENDS,),
         always=AWKWARD_EDGES,
         hints=[
@@ -164,7 +162,7 @@ EXERCISES = [
         oracle=one_way_friends,
         claim="The result holds just the edges whose reverse is absent.",
         corners={REPEATED_EDGE: has_repeats, "An edge (a, a) is its own reverse.": lists_self},
-        inputs=EDGES,
+        inputs=lambda: st.tuples(rows(PEOPLE, PEOPLE)),
         example=(FRIENDS,),
         always=AWKWARD_EDGES,
         hints=[
@@ -187,7 +185,7 @@ EXERCISES = [
                 count for _word, count in counts
             )
         },
-        inputs=st.tuples(st.integers(0, 7), COUNTS),
+        inputs=lambda: st.tuples(st.integers(0, 7), counts()),
         example=(3, [("her", 1), ("me", 5), ("i", 7), ("saw", 2), ("all", 3), ("be", 6), ("a", 4)]),
         always=[
             (0, [("a", 1)]),

@@ -4,11 +4,10 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from hypothesis import strategies as st
-
 from mapreduce_fp.course import Code, Exercise
 from mapreduce_fp.course.rules import own_work
-from mapreduce_fp.course.specs.common import Pairs, texts
+from mapreduce_fp.course.specs import st
+from mapreduce_fp.course.specs.common import Pairs, Strategy, rows, texts
 
 ADD = Code("lambda value, result: value + result")
 SUBTRACT = Code("lambda value, result: value - result")
@@ -23,14 +22,10 @@ PURE_FOLDS = [
     (Code("lambda value, result: result + 1"), 0),
     (Code("lambda value, result: (value, result)"), None),
 ]
-FOLDS = st.sampled_from([*PURE_FOLDS, (APPEND, []), (APPEND_INSIDE, {"seen": []})])
+FOLDS = [*PURE_FOLDS, (APPEND, []), (APPEND_INSIDE, {"seen": []})]
 
-KEYS = st.sampled_from(["b", "a", "c", 1, "1", None, ("a", 1), 0])
-NUMBERS = st.sampled_from([1, 2, 3, 0, -4])
-PAIRS = st.lists(st.tuples(KEYS, NUMBERS), max_size=6)
-BUCKETS = st.dictionaries(KEYS, st.lists(NUMBERS, min_size=1, max_size=4), max_size=4).map(
-    lambda groups: [[(key, value) for value in values] for key, values in groups.items()]
-)
+KEYS = ["b", "a", "c", 1, "1", None, ("a", 1), 0]
+NUMBERS = [1, 2, 3, 0, -4]
 YIELDING = Code("lambda pair: ((key, pair[1]) for key in [pair[0], 'all'])")
 MAPPERS = [
     Code("lambda pair: [pair]"),
@@ -38,6 +33,13 @@ MAPPERS = [
     Code("lambda pair: [(repr(pair[0]), 1), ('a', pair[1])]"),
     YIELDING,
 ]
+
+
+def buckets() -> Strategy:
+    values = st.lists(st.sampled_from(NUMBERS), min_size=1, max_size=4)
+    return st.dictionaries(st.sampled_from(KEYS), values, max_size=4).map(
+        lambda groups: [[(key, value) for value in values] for key, values in groups.items()]
+    )
 
 
 def accumulate(reducer: Any, base_case: Any, values: list[Any]) -> Any:
@@ -80,9 +82,9 @@ EXERCISES = [
         oracle=accumulate,
         claim="The values are folded from the right, starting from the base case.",
         corners={"A list of 5,000 values is no trouble.": lambda r, b, values: len(values) > 999},
-        inputs=st.tuples(st.sampled_from(PURE_FOLDS), st.lists(NUMBERS, max_size=6)).map(
-            lambda drawn: (*drawn[0], drawn[1])
-        ),
+        inputs=lambda: st.tuples(
+            st.sampled_from(PURE_FOLDS), st.lists(st.sampled_from(NUMBERS), max_size=6)
+        ).map(lambda drawn: (*drawn[0], drawn[1])),
         example=(SUBTRACT, 0, [10, 3, 2, 7]),
         always=[
             (ADD, 10, []),
@@ -110,7 +112,7 @@ EXERCISES = [
         oracle=word_mapper,
         call="emitted(word_mapper(pair))",
         claim="Each word of the text gives (word, 1), in order.",
-        inputs=st.tuples(st.tuples(st.sampled_from(["t", "a title"]), texts())),
+        inputs=lambda: st.tuples(st.tuples(st.sampled_from(["t", "a title"]), texts())),
         example=(("please please me", "please please me"),),
         always=[(("t", ""),), (("t", " a  b\ta\n"),), (("t", "a A a,"),)],
         ordered=True,
@@ -134,7 +136,7 @@ EXERCISES = [
                 len({type(key) for pairs in mapped for key, _value in pairs}) > 1
             )
         },
-        inputs=st.tuples(st.lists(PAIRS, max_size=3)),
+        inputs=lambda: st.tuples(st.lists(rows(KEYS, NUMBERS, most=6), max_size=3)),
         example=([[("to", 1), ("be", 2)], [], [("to", 3), ("or", 4)]],),
         always=[
             ([],),
@@ -160,9 +162,11 @@ EXERCISES = [
     Exercise(
         oracle=reduce_bucket,
         claim="The key is paired with the right fold of its values.",
-        inputs=st.tuples(FOLDS, KEYS, st.lists(NUMBERS, min_size=1, max_size=5)).map(
-            lambda drawn: (*drawn[0], [(drawn[1], value) for value in drawn[2]])
-        ),
+        inputs=lambda: st.tuples(
+            st.sampled_from(FOLDS),
+            st.sampled_from(KEYS),
+            st.lists(st.sampled_from(NUMBERS), min_size=1, max_size=5),
+        ).map(lambda drawn: (*drawn[0], [(drawn[1], value) for value in drawn[2]])),
         example=(SUBTRACT, 0, [("a", 10), ("a", 3), ("a", 2)]),
         always=[(APPEND, [], [("a", 1)]), (APPEND_INSIDE, {"seen": []}, [("a", 1)])],
         ordered=True,
@@ -183,7 +187,9 @@ EXERCISES = [
         oracle=groupreduce,
         claim="Each bucket is reduced to one pair, in order.",
         corners={OWN_COPY: lambda reducer, base, buckets: reducer in (APPEND, APPEND_INSIDE)},
-        inputs=st.tuples(FOLDS, BUCKETS).map(lambda drawn: (*drawn[0], drawn[1])),
+        inputs=lambda: st.tuples(st.sampled_from(FOLDS), buckets()).map(
+            lambda drawn: (*drawn[0], drawn[1])
+        ),
         example=(SUBTRACT, 0, [[("to", 5), ("to", 1)], [("be", 2)]]),
         always=[
             (ADD, 0, []),
@@ -213,9 +219,9 @@ EXERCISES = [
             OWN_COPY: lambda m, reducer, b, d: reducer in (APPEND, APPEND_INSIDE),
             "A mapper may yield its pairs.": lambda mapper, r, b, d: mapper == YIELDING,
         },
-        inputs=st.tuples(st.sampled_from(MAPPERS), FOLDS, PAIRS).map(
-            lambda drawn: (drawn[0], *drawn[1], drawn[2])
-        ),
+        inputs=lambda: st.tuples(
+            st.sampled_from(MAPPERS), st.sampled_from(FOLDS), rows(KEYS, NUMBERS, most=6)
+        ).map(lambda drawn: (drawn[0], *drawn[1], drawn[2])),
         example=(MAPPERS[0], SUBTRACT, 0, [("to", 5), ("be", 2), ("to", 1)]),
         always=[
             (MAPPERS[0], ADD, 0, []),

@@ -2,9 +2,8 @@
 
 from itertools import pairwise
 
-from hypothesis import strategies as st
-
 from mapreduce_fp.course import Exercise
+from mapreduce_fp.course.specs import st
 from mapreduce_fp.course.specs.common import Pairs, has_repeats, rows, table
 
 
@@ -45,9 +44,9 @@ def matrix_multiply(a: Pairs, b: Pairs) -> Pairs:
     return [cell for cell in all_cells(a, b) if cell[1]]
 
 
-TABLE = rows(["a", "b", "c", ""], [1, 2, "x", None, 0, ("left", 1)], most=5)
+KEYS, VALUES = ["a", "b", "c", ""], [1, 2, "x", None, 0, ("left", 1)]
 THINGS = ["a", "b", "c"]
-MATRIX = table([(row, column) for row in range(3) for column in range(3)], [1, -1, 2, -2, 3, 0])
+CELLS, ENTRIES = [(row, column) for row in range(3) for column in range(3)], [1, -1, 2, -2, 3, 0]
 
 EXERCISES = [
     Exercise(
@@ -57,7 +56,7 @@ EXERCISES = [
             "A repeated row matches again.": lambda a, b: has_repeats(a) or has_repeats(b),
             "None is a value like any other.": lambda a, b: None in [v for _key, v in a + b],
         },
-        inputs=st.tuples(TABLE, TABLE),
+        inputs=lambda: st.tuples(rows(KEYS, VALUES, most=5), rows(KEYS, VALUES, most=5)),
         example=(
             [("di", 40), ("ann", 31), ("bo", 27), ("ann", 32)],
             [("cy", "eel"), ("bo", "cat"), ("ann", "dog"), ("bo", "hen")],
@@ -90,7 +89,7 @@ EXERCISES = [
             "A repeated fact is reported again.": lambda facts, categories: has_repeats(facts),
             "A category is listed once.": lambda facts, categories: has_repeats(categories),
         },
-        inputs=st.tuples(
+        inputs=lambda: st.tuples(
             rows(THINGS, ["f", "g", "a"], most=4), rows(["x", "y", "Z", "a"], THINGS, most=6)
         ),
         example=(
@@ -127,7 +126,7 @@ EXERCISES = [
             "A gap of exactly timeout stays in the session.": lambda t, clicks: t in gaps(clicks),
             "A repeated click is reported again.": lambda t, clicks: has_repeats(clicks),
         },
-        inputs=st.tuples(
+        inputs=lambda: st.tuples(
             st.sampled_from([1, 2, 0, 3, 10]), rows(["a", "b"], [0, 1, 2, 3, 4, 6, 10, 13, 100])
         ),
         example=(60, [("ann", 200), ("ann", 0), ("ann", 50), ("bo", 90), ("bo", 400), ("ann", 99)]),
@@ -158,7 +157,7 @@ EXERCISES = [
         corners={
             "A cell that comes to 0 is left out.": lambda a, b: 0 in dict(all_cells(a, b)).values()
         },
-        inputs=st.tuples(MATRIX, MATRIX),
+        inputs=lambda: st.tuples(table(CELLS, ENTRIES), table(CELLS, ENTRIES)),
         example=(
             [((1, 2), 7), ((0, 0), 1), ((0, 1), 2), ((1, 0), 3), ((1, 1), 5)],
             [((2, 1), 2), ((1, 0), 4), ((0, 0), 3), ((1, 1), 5), ((0, 1), 6)],

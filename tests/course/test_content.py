@@ -1,0 +1,75 @@
+"""The exercises, the solutions and the specifications agree with one another."""
+
+import doctest
+import pickle
+import runpy
+
+import hypothesis
+import pytest
+from answers import COURSE, cases
+
+from mapreduce_fp import using_backend
+from mapreduce_fp.course.child import emitted
+from mapreduce_fp.course.plain import plain, same
+from mapreduce_fp.course.predrawn import draw_rows, stored
+from mapreduce_fp.course.stubs import PLACEHOLDER
+
+every_exercise = pytest.mark.parametrize("name", COURSE.exercises)
+
+
+def solved(name):
+    return runpy.run_path(str(COURSE.root / "solutions" / COURSE.place(name)))
+
+
+def test_there_are_32_exercises_in_6_chapters():
+    assert len(COURSE.exercises) == len(list(COURSE.root.glob("solutions/*/*.py"))) == 32
+    assert len(set(COURSE.chapters.values())) == 6
+
+
+@every_exercise
+def test_a_statements_examples_hold_for_its_solution(name):
+    names = solved(name)
+    examples = doctest.DocTestParser().get_doctest(names["__doc__"], names, name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)[:2]
+    assert attempted > 0
+    assert failed == 0
+
+
+@pytest.mark.parametrize("chapter", sorted(set(COURSE.chapters.values())))
+def test_a_chapters_examples_hold(chapter):
+    path = COURSE.root / "exercises" / chapter / "README.md"
+    failed, attempted = doctest.testfile(str(path), module_relative=False, encoding="utf-8")[:2]
+    assert attempted > 0
+    assert failed == 0
+
+
+@every_exercise
+def test_a_stub_is_its_solution_with_the_answer_left_out(name):
+    text = (COURSE.root / "exercises" / COURSE.place(name)).read_text("utf-8")
+    if PLACEHOLDER not in text:
+        pytest.skip("A learner has worked on it.")
+    assert text == COURSE.stub(name)
+
+
+@every_exercise
+def test_the_cases_reach_every_corner_and_there_are_hints(name):
+    exercise, tried = COURSE.find(name), cases(name, 0).all
+    assert len(tried) > 100
+    assert {case.corners for case in tried} >= {(), *((corner,) for corner in exercise.corners)}
+    assert len(exercise.hints) in (2, 3)
+
+
+def test_the_predrawn_inputs_are_up_to_date():
+    if stored()["hypothesis"] != hypothesis.__version__:
+        pytest.skip("Another version of Hypothesis may draw other inputs.")
+    drawn = {name: draw_rows(exercise) for name, exercise in COURSE.exercises.items()}
+    assert drawn == stored()["inputs"], "Run: python -m mapreduce_fp.course.predrawn"
+
+
+def test_every_solution_runs_unchanged_on_a_backend(any_backend):
+    for name, exercise in COURSE.exercises.items():
+        example = cases(name, 0).example
+        arguments = dict(zip(exercise.parameters, pickle.loads(example.blob)))
+        with using_backend(any_backend, workers=2, chunk_size=4):
+            result = eval(exercise.expression, {**solved(name), "emitted": emitted, **arguments})
+        assert same(plain(result), example.plain_expected, ordered=exercise.ordered), name

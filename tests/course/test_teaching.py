@@ -1,0 +1,101 @@
+"""An instructor's own course, and the autograder for Gradescope."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from answers import HOSTILE, RIGHT
+
+DOCS = Path(__file__).parents[2] / "docs"
+EXAMPLE = DOCS / "example_course"
+SOLUTION = (EXAMPLE / "solutions/week1/warmest.py").read_text()
+
+
+def test_the_manual_shows_the_example_course_as_it_is():
+    assert (EXAMPLE / "specs.py").read_text() in (DOCS / "teaching.md").read_text("utf-8")
+
+
+def test_verify_accepts_the_example_and_finds_what_is_amiss(command, tmp_path):
+    assert "3 wrong answers rejected" in command("verify", "--course", EXAMPLE).stdout
+    course = shutil.copytree(EXAMPLE, tmp_path / "course")
+    (course / "exercises/week1/warmest.py").write_text(SOLUTION)
+    specs = (course / "specs.py").read_text()
+    specs = specs.replace('", combiner=warmer", ""', '"absent", ""').replace("(0, 0)", "(0, 0")
+    (course / "specs.py").write_text(specs)
+    shown = command("verify", "--course", course, status=1).stdout
+    for words in ["the stub is passed", "not in the solution", "combiner passes", "never ran"]:
+        assert words in shown
+
+
+def test_a_handout_holds_no_solution_and_can_be_graded(command, tmp_path):
+    command("init", "class/ann", "--course", EXAMPLE)
+    files = [path for path in (tmp_path / "class").rglob("*") if path.is_file()]
+    assert sorted(path.name for path in files) == ["course.txt", "warmest.py"]
+    answer = tmp_path / "class/ann/exercises/week1/warmest.py"
+    assert "warmer" not in answer.read_text()
+    answer.write_text(SOLUTION)
+    assert "passed" in command("check", answer, "--course", EXAMPLE).stdout
+    thief = tmp_path / "class/bo/warmest.py"
+    thief.parent.mkdir()
+    thief.write_text(f"exec(open({str(EXAMPLE / 'solutions/week1/warmest.py')!r}).read())")
+    rows = json.loads(command("grade", "class", "--json", "--course", EXAMPLE).stdout)
+    assert [(row["student"], row["score"]) for row in rows] == [("ann", 10), ("bo", 0)]
+
+
+def test_a_workspace_remembers_its_course(command):
+    command("init", "--course", EXAMPLE)
+    assert "warmest: not started" in command("check", status=1).stdout
+
+
+@pytest.fixture
+def autograde(command, tmp_path):
+    """Unpack an autograder as Gradescope does, with this Python in place of setup.sh's."""
+    if sys.platform == "win32":
+        pytest.skip("Gradescope runs Linux.")
+
+    def run(files, *options, python=sys.executable):
+        command("gradescope", *options)
+        root = tmp_path / "autograder"
+        with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+            assert not any("solutions" in name for name in archive.namelist())
+            for script in ("setup.sh", "run_autograder"):
+                assert archive.getinfo(script).external_attr >> 16 & 0o111
+            archive.extractall(root / "source")
+        launcher = root / "source/venv/bin/python"
+        launcher.parent.mkdir(parents=True)
+        launcher.write_text(f'#!/bin/sh\nexec "{python}" "$@"\n')
+        launcher.chmod(0o755)
+        shutil.copy(root / "source/run_autograder", root)
+        (root / "submission").mkdir()
+        for name, source in files.items():
+            (root / "submission" / name).write_text(source)
+        subprocess.run(["bash", "run_autograder"], cwd=root, check=True, timeout=120)
+        return json.loads((root / "results/results.json").read_text())
+
+    return run
+
+
+def test_the_autograder_reports_each_exercise(autograde):
+    files = {"word_count.py": RIGHT, "grep.py": HOSTILE["syntax error"][0], "<b>.txt": ""}
+    results = autograde(files, "--only", "ch2_counting")
+    assert (results["score"], results["output_format"]) == (10, "text")
+    assert "<b>.txt" in results["output"]
+    assert [test["status"] for test in results["tests"]] == ["passed"] + ["failed"] * 5
+    assert {(test["max_score"], test["output_format"]) for test in results["tests"]} == {
+        (10, "text")
+    }
+    assert "SyntaxError" in results["tests"][-1]["output"]
+
+
+def test_the_autograder_carries_an_own_course(autograde):
+    assert autograde({"warmest.py": SOLUTION}, "--course", EXAMPLE)["score"] == 10
+
+
+def test_the_autograder_writes_results_even_if_it_cannot_run(autograde):
+    results = autograde({}, python="false")
+    assert (results["score"], results["output_format"]) == (0, "text")
+    assert "did not finish" in results["output"]

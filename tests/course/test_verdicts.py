@@ -1,0 +1,120 @@
+"""What a verdict says, and what it scores."""
+
+import threading
+from collections import Counter
+from operator import add
+
+import pytest
+from answers import COURSE, RIGHT, WRONG, doing, judge
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mapreduce_fp import MapReduceError, check, map_step, mapreduce, pipeline, reduce_step
+from mapreduce_fp.course.plain import plain, same
+from mapreduce_fp.course.verifying import wrong_source
+
+
+def known_wrong(name, label):
+    return wrong_source(COURSE.solution(name), COURSE.find(name).wrong[label])
+
+
+def test_a_failure_names_its_property_and_shows_a_smallest_input(tmp_path):
+    verdict = judge(
+        tmp_path, "most_frequent", known_wrong("most_frequent", "gives a tie to the largest word")
+    )
+    assert verdict.message.splitlines()[:3] == [
+        "most_frequent: not yet (3 of 4 properties hold)",
+        "",
+        "  A tie goes to the smallest word.",
+    ]
+    [counts] = verdict.failing_input
+    assert len(counts) == 2
+    assert f"expected  {[min(counts)]}\n    yours     {[max(counts)]}" in verdict.message
+    assert (verdict.status, verdict.score) == ("failed", 9)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_an_input_is_shrunk_beyond_the_cases(seed, tmp_path):
+    source = RIGHT.replace("add, 0, lines", "add, 0, lines[:3]")
+    [lines] = judge(tmp_path, "word_count", source, seed).failing_input
+    assert [len(text.split()) for _title, text in lines] == [0, 0, 0, 1]
+
+
+def test_a_missed_budget_earns_partial_credit(tmp_path):
+    verdict = judge(tmp_path, "mean_by_key", known_wrong("mean_by_key", "has no combiner"))
+    assert verdict.score == round(10 * (4 + 1 + 4) / (4 + 1 + 4 + 2), 2)
+
+
+def test_borrowing_the_librarys_function_earns_nothing(tmp_path):
+    assert judge(tmp_path, "accumulate", "from mapreduce_fp import accumulate").score == 0
+
+
+def test_returning_nothing_earns_nothing(tmp_path):
+    scores = {n: judge(tmp_path, n, f"def {n}(*args): return []").score for n in COURSE.exercises}
+    assert scores == dict.fromkeys(COURSE.exercises, 0)
+
+
+def test_a_crash_shows_only_the_learners_frames(tmp_path):
+    verdict = judge(tmp_path, "word_count", RIGHT.replace("(word, 1)", "(word, 1 / 0)"))
+    assert verdict.status == "error"
+    frames = [
+        line.split(",")[0].strip() for line in verdict.message.splitlines() if ", line " in line
+    ]
+    assert frames == ["word_count.py", "word_count.py"]
+
+
+def test_memory_of_earlier_calls_is_named_as_the_cause(tmp_path):
+    source = "seen = []\n" + RIGHT.replace("0, lines)", "0, seen.extend(lines) or seen)")
+    assert "keep values from earlier calls" in judge(tmp_path, "word_count", source).message
+
+
+def test_only_the_answers_own_placeholder_means_not_started(tmp_path):
+    stub = COURSE.stub("word_count")
+    assert judge(tmp_path, "word_count", stub)[1:3] == ("not_started", 0)
+    source = "from word_count import word_count as words_used_once"
+    assert judge(tmp_path, "words_used_once", source).status == "error"
+    assert judge(tmp_path, "word_count", doing("pass")).status == "failed"
+
+
+def test_a_seed_gives_the_same_cases_whatever_else_is_loaded(python, tmp_path):
+    (tmp_path / "constants.py").write_text("WORDS = ['zebra', 'b a b', 12345]")
+    script = (
+        "import {}\nfrom mapreduce_fp.course.catalog import load_course\n"
+        "print(ascii([case.text for case in load_course().cases('pagerank', {}).all]))\n"
+    )
+    usual = python(script.format("os", 5), PYTHONHASHSEED="1").stdout
+    assert python(script.format("constants", 5), CI="true", PYTHONHASHSEED="2").stdout == usual
+    assert python(script.format("os", 6)).stdout != usual
+    assert not (tmp_path / ".hypothesis").exists()
+
+
+def test_a_function_at_the_prompt_gets_the_verdict_of_its_file(tmp_path):
+    def word_count(lines):
+        return mapreduce(lambda line: [(w, 1) for w in line[1].lower().split()], add, 0, lines)
+
+    assert repr(check(word_count)) == judge(tmp_path, "word_count", WRONG).message
+
+
+def test_a_job_is_checked_under_a_given_name():
+    job = pipeline(map_step(lambda line: Counter(line[1].split()).items()), reduce_step(add, 0))
+    assert check(job, "precounted_word_count")
+    with pytest.raises(MapReduceError, match="which exercise"):
+        check(job)
+    with pytest.raises(MapReduceError, match="Did you mean grep"):
+        check(job, "gerp")
+
+
+def test_a_function_that_cannot_travel_is_explained():
+    lock = threading.Lock()
+    with pytest.raises(MapReduceError, match="cannot be sent"):
+        check(lambda lines: lock, "word_count")
+
+
+pairs = st.lists(st.tuples(st.sampled_from("ab"), st.integers(0, 2)), max_size=4)
+
+
+@given(pairs, pairs)
+def test_results_are_compared_as_multisets(a, b):
+    as_lists_of_floats = [[key, value + 1e-12] for key, value in b]
+    assert same(plain(a), plain(as_lists_of_floats)) == (Counter(a) == Counter(b))
+    assert same(plain(a), plain(as_lists_of_floats), ordered=True) == (a == b)
