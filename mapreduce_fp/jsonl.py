@@ -19,7 +19,7 @@ from .nouns import Key, Pair
 from .spans import PathLike, Span, find_files, open_bytes
 from .text import short
 
-_decode = json.JSONDecoder().decode
+_raw_decode = json.JSONDecoder().raw_decode
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 # JSON lets these stand, but terminals act on them and some readers take them for line ends.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -39,6 +39,15 @@ def read_pairs(*paths: PathLike, encoding: str = "utf-8") -> Files:
 
 def _named_values(span: Span) -> Iterator[Iterable[Pair]]:
     return (zip(repeat(span.name), values) for values in _parsed("read_jsonl", _decode, span))
+
+
+def _decode(line: str) -> Any:
+    """Do as json.loads does, but faster for a line with no spaces around its value."""
+    if not line[:1].isspace():
+        value, end = _raw_decode(line)
+        if end == len(line):
+            return value
+    return json.loads(line)
 
 
 def _pair(line: str) -> Pair:

@@ -138,9 +138,9 @@ def test_what_the_csv_module_writes_reads_back(saved, rows, separator, quoting):
 
 def test_a_long_cell_is_read_and_the_global_limit_is_left_alone(saved):
     limit, cell = csv.field_size_limit(), "a, b\n" * 40_000 + "end"
-    for _, row in read_csv(saved(f'id;text\n1;"{cell}"\n')):
-        assert csv.field_size_limit() == limit < len(cell)
-    assert row == {"id": "1", "text": cell}
+    records = iter(read_csv(saved(f'id;text\n1;"{cell}"\n')))
+    assert next(records)[1] == {"id": "1", "text": cell}
+    assert csv.field_size_limit() == limit < len(cell)
 
 
 def test_a_cell_past_the_limit_is_refused(saved):
