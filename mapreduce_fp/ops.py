@@ -4,7 +4,7 @@ Whatever concerns all the pairs at once, such as their order, sends them to one 
 """
 
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import timedelta
 from itertools import chain, repeat
 from numbers import Number, Real
 from operator import itemgetter
@@ -15,6 +15,7 @@ from .backends import Backend
 from .core import kv_value
 from .mistakes import MapReduceError, check_data, check_function, not_a_pair
 from .nouns import Key, Mapper, Pair, Pairs, Value
+from .sessions import seconds, sessions
 from .steps import Job, group_step, map_step, pipeline, reduce_step
 from .text import short
 
@@ -139,8 +140,7 @@ def sort_by(by: Callable[[Pair], Any], *, reverse: bool = False) -> Job:
     """
 
     def in_order(_: Key, lists: list[list[Scored]]) -> Pairs:
-        scored = sorted(chain.from_iterable(lists), key=itemgetter(0), reverse=reverse)
-        return map(itemgetter(1), scored)
+        return map(itemgetter(1), _sorted("sort_by", chain.from_iterable(lists), reverse))
 
     return pipeline(map_step(_scoring("sort_by", by)), group_step(in_order))
 
@@ -155,7 +155,7 @@ def top(n: int, *, by: Callable[[Pair], Any] = kv_value) -> Job:
     room = 2 * n + 100
 
     def best(earlier: list[Scored], later: list[Scored]) -> list[Scored]:
-        return sorted(earlier + later, key=itemgetter(0), reverse=True)[:n]
+        return _sorted("top", earlier + later, reverse=True)[:n]
 
     def shortlist(earlier: list[Scored], later: list[Scored]) -> list[Scored]:
         earlier += later
@@ -177,24 +177,13 @@ def sessionize(timeout: float | timedelta, time: Callable[[Value], Any]) -> Job:
     [('ann', (0, 0)), ('ann', (60, 0)), ('ann', (200, 1))]
     """
     check_function("time", time)
-    if not (isinstance(timeout, Number | timedelta) and _seconds(timeout) >= 0):
+    if not (isinstance(timeout, Number | timedelta) and seconds(timeout) >= 0):
         raise _bad_argument("sessionize", "timeout", timeout, "a number or timedelta from 0 up")
 
     def number_sessions(key: Key, values: list[Value]) -> Pairs:
         return zip(repeat(key), sessions(timeout, time, values))
 
     return group_step(number_sessions)
-
-
-def sessions(timeout: Any, time: Callable[[Value], Any], values: list[Value]) -> Pairs:
-    """Give (value, session number) for the values of one key, in order of time."""
-    timed = sorted(((_instant(time(value)), value) for value in values), key=itemgetter(0))
-    session, before, longest = 0, timed[0][0], _seconds(timeout)
-    for now, value in timed:
-        if _seconds(now - before) > longest:
-            session += 1
-        yield value, session
-        before = now
 
 
 def cogroup(left: Pairs, right: Pairs, *, backend: Backend | None = None) -> list[Pair]:
@@ -270,6 +259,16 @@ def _scoring(name: str, by: Callable[[Pair], Any]) -> Mapper:
     return score
 
 
+def _sorted(name: str, scored: Iterable[Scored], reverse: bool) -> list[Scored]:
+    try:
+        return sorted(scored, key=itemgetter(0), reverse=reverse)
+    except TypeError as error:
+        raise MapReduceError(
+            f"ops.{name}: the pairs have no order ({error}). Pass by=, a function that gives "
+            "one kind of thing, such as a number, for every pair."
+        ) from None
+
+
 def _pair(name: str, pair: Pair) -> Pair:
     match pair:
         case (key, value):
@@ -289,20 +288,6 @@ def _frozen(data: Any) -> Any:
         case set():
             return frozenset(data)
     return data
-
-
-def _instant(time: Any) -> Any:
-    """Check a time. One with a zone moves to UTC, where the clocks never change."""
-    if isinstance(time, datetime) and time.tzinfo:
-        return time.astimezone(UTC)
-    if isinstance(time, int | float | date | timedelta | Number) and time == time:
-        return time
-    fix = "a number or a datetime, as from float(text) or datetime.fromisoformat(text)"
-    raise _bad_argument("sessionize", "a time", time, fix)
-
-
-def _seconds(gap: Any) -> Any:
-    return gap.total_seconds() if isinstance(gap, timedelta) else gap
 
 
 def _check_count(name: str, n: int) -> None:

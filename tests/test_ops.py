@@ -214,6 +214,7 @@ def test_operators_can_be_traced_and_reused_and_leave_their_input_alone(job):
         (lambda: ops.top(1, by="value"), "must be a function"),
         (lambda: ops.top(1)([("a", float("nan"))]), "NaN"),
         (lambda: ops.sort_by(kv_value)([("a", float("nan"))]), "NaN"),
+        (lambda: ops.top(1)([("a", None), ("b", 1)]), "have no order"),
         (lambda: ops.sample(10), "fraction is 10"),
         (lambda: ops.sample(float("nan")), "fraction is nan"),
         (lambda: ops.sample(0.5, seed=None), "seed is None"),

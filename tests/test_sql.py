@@ -162,7 +162,7 @@ def test_python_values_and_uneven_rows():
         [4.4, 64.4, 124.5],
         ["9:59:30", "10:00:30", "10:02"],
         ["11:59:30 AM", "12:00:30 PM", "1:00 pm"],
-        ["2024-01-31T23:59:30", "2024-02-01 00:00:30", "2024-02-01 00:01:30.5"],
+        ["2024-01-31T23:59:30", "2024/02/01 00:00:30", "2024-02-01 00:01:30.5"],
         ["2024-01-01T12:00:00+02:00", "2024-01-01T10:01:00Z", "2024-01-01T05:03:00-05:00"],
     ],
 )
@@ -206,6 +206,15 @@ def column(tmp_path):
 )
 def test_numeric_columns_of_a_csv_are_numbers(column, cells, expected):
     assert repr(column(cells)) == repr(expected or cells)
+
+
+def test_text_among_numbers_is_never_summed_as_zero(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes(b"id,price\n1,5\n2,7\n3,#DIV/0!\n")
+    tables = {"t": read_csv(path)}
+    for total in ("sum(price)", 'AVG(id * t."Price")', "max(price)"):
+        with pytest.raises(MapReduceError, match="'price' has '#DIV/0!'"):
+            query(f"SELECT {total} FROM t", tables)
+    assert tuples("SELECT sum(id), avg(nullif(price, '#DIV/0!')) FROM t", tables) == [(6, 6)]
 
 
 def test_a_doubtful_mark_is_settled_by_other_columns_or_refused(column):

@@ -152,7 +152,8 @@ def _call(name: str, rest: list[Piece], run: Callable[[Call], str], withs: tuple
         if not keyword.name.isidentifier() or keyword.name.lower() in arguments:
             raise MapReduceError(
                 f"sql: {short(keyword.text.strip())} is out of place in the call of {name}. After "
-                "the source come PARTITION BY, ORDER BY and each ARGUMENT value, in that order."
+                "the source come PARTITION BY, ORDER BY and each ARGUMENT value, in that order. "
+                "Put a sub-select in parentheses."
             )
         arguments[keyword.name.lower()] = skip("-", "+", ".") + expand(take(), run, withs)
     return Call(name, source, partition_by, order_by, arguments)

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import Any
 
 from ..mistakes import MapReduceError
-from ..ops import sessions
+from ..sessions import sessions
 from ..tables import Row
 from ..text import short
 
@@ -80,7 +80,7 @@ def _time(column: str, value: Any) -> tuple[str, Any]:
         since = timedelta(hours=hours, minutes=int(clock[2]), seconds=float(clock[3] or 0))
         return "a time of day", since
     with suppress(ValueError):
-        stamp = datetime.fromisoformat(text)
+        stamp = datetime.fromisoformat(text.replace("/", "-"))
         return f"a timestamp {'with' if stamp.tzinfo else 'without'} a zone", stamp
     raise MapReduceError(
         f"sql: Sessionize cannot read {short(value)} in the column {column!r} as a time. "

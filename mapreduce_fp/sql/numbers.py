@@ -55,6 +55,26 @@ def with_numbers(table: str, columns: dict[str, list[Any]], semicolons: bool) ->
     return converted
 
 
+def strays(columns: dict[str, list[Any]]) -> dict[str, str]:
+    """Give a sample of the text that is left in each numeric column that has some."""
+    return {
+        name: next(cell for cell in cells if type(cell) is str)
+        for name, cells in columns.items()
+        if str in (kinds := set(map(type, cells))) and kinds & {int, float}
+    }
+
+
+def check_sums(sql: str, stray_in: dict[str, str]) -> None:
+    """Refuse to add up a column with stray text, which SQLite would silently count as 0."""
+    for column, text in stray_in.items():
+        terms, name = r"[\w\s.`*/+-]*", rf"(?<!\w){re.escape(column)}(?!\w)"
+        if re.search(rf"\b(sum|avg|total|max)\s*\({terms}{name}{terms}\)", sql, re.IGNORECASE):
+            raise MapReduceError(
+                f"sql: the column {column!r} has {short(text)} among its numbers. Correct the "
+                "cell, or leave it out by writing nullif(column, 'that text') for the column."
+            )
+
+
 def _readings(table: str, name: str, cells: list[Any]) -> dict[str, Numbers]:
     """Give the ways to read a column as numbers, by decimal mark: none, if it is text."""
     texts = [cell for cell in cells if cell is not None]

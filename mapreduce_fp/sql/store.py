@@ -16,7 +16,7 @@ from ..mistakes import MapReduceError
 from ..tables import Row, SemicolonRow
 from ..text import short
 from .calls import quoted
-from .numbers import with_numbers
+from .numbers import check_sums, strays, with_numbers
 
 T = TypeVar("T")
 _AFFINITY: dict[Any, str] = {(int,): "INTEGER", (float,): "REAL", (str,): "TEXT"}
@@ -59,6 +59,7 @@ class Store:
     connection: sqlite3.Connection
     numbers: Iterator[int] = field(default_factory=count)
     columns_of: dict[str, list[str]] = field(default_factory=dict)
+    stray_in: dict[str, str] = field(default_factory=dict)
     empty: list[str] = field(default_factory=list)
 
     def table_names(self) -> list[str]:
@@ -79,6 +80,7 @@ class Store:
         columns, kinds = _columns(name, rows), set(map(type, rows))
         if kinds <= {Row, SemicolonRow}:
             columns = with_numbers(name, columns, SemicolonRow in kinds)
+            self.stray_in |= strays(columns)
         self._create(name, name, columns)
 
     def add_result(self, function: str, rows: list[dict[str, Any]]) -> str:
@@ -105,6 +107,7 @@ class Store:
 
     def rows(self, sql: str, make_row: Callable[[Any], T]) -> list[T]:
         """Run a statement that has no calls in it."""
+        check_sums(sql, self.stray_in)
         while True:
             try:
                 cursor = self.connection.execute(sql)
@@ -130,7 +133,8 @@ class Store:
 
     def _hint(self, message: str) -> str:
         if message.startswith("no such table"):
-            return f" The tables are: {short(', '.join(self.table_names()), 400)}."
+            names = ", ".join(self.table_names())
+            return f" The tables are {short(names, 400)}." if names else " No table was given."
         if message.startswith("no such column"):
             names = ", ".join(dict.fromkeys(chain(*self.columns_of.values())))
             known = f" The given tables and the calls have {short(names, 400)}." if names else ""
