@@ -4,8 +4,8 @@
 even when they are far apart. Return a list of (word, number of distinct titles
 it occurs under), in any order.
 
-Use no sets: a common word's set of titles could outgrow a machine.
-Budget: at least two shuffles. Let the first one remove the repeats.
+Budget: at least two shuffles. Let the first one remove the repeats, and use no
+sets. The grader cannot see a set, but a common word's could outgrow a machine.
 
 >>> lines = [("a", "words words"), ("b", "some words"), ("a", "words")]
 >>> sorted(document_frequency(lines))

@@ -7,7 +7,8 @@ A verdict comes about like this:
     sandbox           starts a child process, and keeps it within limits
     child, loading    run the learner's code there; probe watches its jobs
     plain             is the data that comes back
-    grader, rules     judge that data; verdicts puts the result into words
+    grader, rules     judge that data; tampering tests where records are combined
+    verdicts          puts the result into words
 """
 
 from .rules import budget, in_library

@@ -64,6 +64,8 @@ def call_once(call: Callable[..., Any], task: Task, blob: bytes, probe: Probe | 
     args, before = pickle.loads(blob), pickle.loads(blob)
     prober = None if probe is None else Prober(probe)
     try:
+        if prober:
+            prober.rehearse(call)
         with prober.watch() if prober else watching(serially):
             result = call(*args)
         fields = {"value": plain(result), "shown": clip(repr(result), _SHOWN)}

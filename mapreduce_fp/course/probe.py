@@ -1,8 +1,9 @@
 """The grader's watchers: they run every job serially, count it and tamper with it."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
@@ -28,7 +29,11 @@ class Prober:
     """Watches one call. A job is a round, or a groupreduce that was called directly."""
 
     probe: Probe
-    entered: list[int] = field(default_factory=list)
+    copying: bool = False
+    inputs: list[list[Any]] = field(default_factory=list)  # Of each step outside a round.
+    swapped: list[list[Any]] = field(default_factory=list)
+    entered: int = 0
+    first_input: str = ""
     outputs: list[int] = field(default_factory=list)
     shuffles: list[Shuffle] = field(default_factory=list)
     called: set[str] = field(default_factory=set)
@@ -46,10 +51,27 @@ class Prober:
                 return pairs if self.in_round else self.leaving(pairs)
         return call.function(*call.args)
 
+    def rehearse(self, function: Callable[..., Any]) -> None:
+        """Find out what the jobs get when the function is called on the probe's arguments."""
+        if self.probe.swap is not None:
+            other = Prober(Probe(), copying=True)
+            with other.watch():
+                function(*self.probe.swap)
+            self.swapped = other.inputs
+
+    def entering(self, data: list[Any], *, are_buckets: bool = False) -> list[Any]:
+        """Note what the answer itself hands to a step, and swap it if the probe says so."""
+        if self.in_round:
+            return data
+        if not self.inputs:
+            self.entered = sum(map(len, data)) if are_buckets else len(data)
+            self.first_input = "" if are_buckets else str(hash(repr(data)))
+        self.inputs.append(deepcopy(data) if self.copying else data)
+        return data if self.probe.swap is None else self.swapped[len(self.inputs) - 1]
+
     def round(self, call: Call) -> Any:
         _engine, this_round, data = call.args
-        records = list(data)
-        self.entered.append(len(records))
+        records = self.entering(list(data))
         self.in_round = True
         try:
             return call.function(Serial(), this_round, records)
@@ -58,8 +80,7 @@ class Prober:
 
     def sort(self, call: Call) -> Any:
         mapped, combiner = call.args
-        mapped = [list(pairs) for pairs in mapped]
-        self.entered.append(len(mapped))
+        mapped = self.entering([list(pairs) for pairs in mapped])
         buckets = self.thinned(call.function(mapped, None))
         if combiner is None:
             return buckets
@@ -70,10 +91,9 @@ class Prober:
         return call.function(merged, combiner)
 
     def reduce(self, call: Call) -> Any:
-        buckets = self.thinned(list(call.args[-1]))
+        buckets = self.thinned(self.entering(list(call.args[-1]), are_buckets=True))
         sizes = list(map(len, buckets))
         emitted, self.uncombined = self.uncombined or sizes, None
-        self.entered.append(sum(sizes))
         largest, job = max(emitted, default=0), len(self.outputs)
         self.shuffles.append(Shuffle(sum(emitted), sum(sizes), len(sizes), largest, job))
         return call.function(*call.args[:-1], buckets)
@@ -86,7 +106,11 @@ class Prober:
                 return [bucket for bucket in buckets if len(bucket) == 1]
         return buckets
 
-    def leaving(self, pairs: list[Any]) -> list[Any]:
+    def leaving(self, pairs: list[Any], *, inside: bool = False) -> list[Any]:
+        """Count and cut a job's result. If that is one long list under one key, look inside."""
+        match pairs:
+            case [(key, list() as gathered)] if len(gathered) > 3 and not inside:
+                return [(key, self.leaving(gathered, inside=True))]
         self.outputs.append(len(pairs))
         if self.probe.jobs and len(self.outputs) > 10 * self.probe.jobs:
             raise SystemExit("Tampering has kept a driver loop from ending.")
@@ -115,7 +139,8 @@ class Prober:
     def counts(self) -> dict[str, Any]:
         """The fields of an Outcome that a probe fills in."""
         return {
-            "entered": sum(self.entered[:1]),
+            "entered": self.entered,
+            "first_input": self.first_input,
             "outputs": self.outputs,
             "shuffles": self.shuffles,
             "called": sorted(self.called),

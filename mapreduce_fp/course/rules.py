@@ -5,8 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ..text import counted
-from .plain import lacking, same
-from .runs import Args, Outcome, Probe, Run, Shuffle, Stopped
+from .plain import same
+from .runs import Args, Probe, Run, Shuffle
+from .tampering import Study
 
 IN_LIBRARY_WEIGHT, BUDGET_WEIGHT = 4, 2
 
@@ -54,7 +55,7 @@ def two_shuffles() -> Rule:
 
     def check(run: Run, example: Args) -> Breach | None:
         seen = run(example, Probe())
-        used = sum(_is_used(run, example, seen, shuffle.job) for shuffle in seen.shuffles[-10:])
+        used = sum(Study(run, example, seen).uses(shuffle.job) for shuffle in seen.shuffles[-10:])
         how = seen.error or f"Your result comes from {counted(used, 'shuffle')}."
         return Breach(example, how) if used < 2 else None
 
@@ -75,112 +76,51 @@ def own_work(forbidden: Sequence[str]) -> Rule:
     return Rule("Only earlier functions of the library are used.", 1, check, essential=True)
 
 
-def in_library(*, loop: bool = False) -> Rule:
-    """Jobs do all the combining. With `loop`, a driver may keep state from job to job."""
+def in_library(*, loop: bool = False, shared: Sequence[int] = ()) -> Rule:
+    """Jobs do all the combining.
+
+    With `loop`, a driver may keep state from job to job. `shared` gives the positions of list
+    arguments that are not records, and that a mapper may simply look at.
+    """
     name = "Whatever combines records happens in a job."
-    return Rule(name, IN_LIBRARY_WEIGHT, partial(_in_library, loop))
+    return Rule(name, IN_LIBRARY_WEIGHT, partial(_in_library, loop, shared))
 
 
-def _in_library(loop: bool, run: Run, example: Args) -> Breach | None:
-    """Each test tampers with a run, and objects only to what no honest job could do."""
+def _in_library(loop: bool, shared: Sequence[int], run: Run, example: Args) -> Breach | None:
     usual = run(example)
     if usual.error:
         return Breach(example, usual.error)
     seen = run(example, Probe(profile=True))
+    study = Study(run, example, seen, loop, shared)
     if seen.error or not same(seen.value, usual.value):
-        how = (
+        how = seen.error or (
             f"With the input cut into two chunks, the result is {seen.shown}.\n"
             "A combiner must also be able to merge values that are already merged."
         )
-        return Breach(example, seen.error or how)
-    if any(called.startswith("ops.") for called in seen.called):
+    elif any(called.startswith("ops.") for called in seen.called):
         how = "Your answer used mapreduce_fp.ops. Write the step yourself."
     elif not (seen.shuffles and seen.outputs):
         how = "Nothing was reduced by the library's mapreduce, steps or groupreduce."
-    elif _jobs_are_idle(run, example, seen, loop):
+    elif study.jobs_are_idle():
         how = (
             "Your result stays the same when the buckets lose their values, so the work\n"
             "is done outside the jobs. Give the records that must meet the same key."
         )
-    elif not loop and _combines_before(run, example, seen):
+    elif not loop and (study.combines_before() or study.sorts_before()):
         how = (
-            "Records are merged, matched or chosen before the first job.\n"
+            "Records are merged, matched, sorted or chosen before the first job.\n"
             "Only tag and concatenate them there, and leave the rest to a shuffle."
         )
-    elif _combines_after(run, example, seen, loop):
+    elif study.combines_after():
         how = (
             "Pairs are merged, matched or chosen after the last job.\n"
-            "Only handle each pair on its own there, and leave the rest to a shuffle."
+            "Only handle each pair on its own there, and leave the rest to a job."
+        )
+    elif not loop and study.bypasses_jobs():
+        how = (
+            "Your result draws on records that did not come through a job, such as a table\n"
+            "built with a plain loop. Let a job build it, or tag the records and shuffle them."
         )
     else:
         return None
     return Breach(example, how)
-
-
-def _attempt(run: Run, args: Args, probe: Probe) -> Outcome:
-    """Tampering may well break a right answer, which is then no fault of its own."""
-    try:
-        return run(args, probe)
-    except Stopped as stopped:
-        return Outcome(error=str(stopped))
-
-
-def _is_used(run: Run, example: Args, seen: Outcome, job: int) -> bool:
-    """Does the result change when one job returns nothing?"""
-    emptied = _attempt(run, example, Probe(keep=(job, slice(0)), jobs=len(seen.outputs)))
-    return bool(emptied.error) or not same(emptied.value, seen.value)
-
-
-def _last_real_job(run: Run, example: Args, seen: Outcome) -> int:
-    """Pass over jobs at the end that are ignored, or that shuffle each pair to its own key."""
-    idle = {shuffle.job for shuffle in seen.shuffles if shuffle.largest < 2}
-    jobs = range(len(seen.outputs))[::-1][:10]
-    return next((job for job in jobs if job not in idle and _is_used(run, example, seen, job)), 0)
-
-
-def _jobs_are_idle(run: Run, example: Args, seen: Outcome, loop: bool) -> bool:
-    """Is the result the same when no bucket keeps more than one value?
-
-    In a search, a bucket's values can rightly be all equal, so a loop loses whole buckets.
-    """
-    probe = Probe(thin="to nothing" if loop else "to one value", jobs=len(seen.outputs))
-    thinned = _attempt(run, example, probe)
-    return not thinned.error and same(thinned.value, seen.value)
-
-
-def _combines_before(run: Run, example: Args, seen: Outcome) -> bool:
-    """Does what some records bring to the first job depend on the other records?
-
-    Every list keeps its first record, and the rest are dealt into two halves. If records are
-    handled one by one, adding the second half adds as much with the first half as without.
-    """
-
-    def entering(rest: slice) -> Outcome:
-        args = tuple(arg[:1] + arg[rest] if isinstance(arg, list) else arg for arg in example)
-        return _attempt(run, args, Probe())
-
-    neither, odd, even = parts = [*map(entering, [slice(0), slice(1, None, 2), slice(2, None, 2)])]
-    if any(part.error or not part.outputs for part in parts):
-        return False
-    return seen.entered - odd.entered != even.entered - neither.entered
-
-
-def _combines_after(run: Run, example: Args, seen: Outcome, loop: bool) -> bool:
-    """Does the result differ from what parts of the last job's pairs give on their own?
-
-    A driver may fill in what a job leaves out, so a loop is allowed pairs of its own.
-    """
-    jobs = len(seen.outputs)
-    last = jobs - 1 if loop else _last_real_job(run, example, seen)
-    count = min(3, seen.outputs[last])
-    if count < 2 or not isinstance(seen.value, list):
-        return False
-    parts = [
-        _attempt(run, example, Probe(keep=(last, slice(start, None, count)), jobs=jobs))
-        for start in range(count)
-    ]
-    if any(p.error or len(p.outputs) != jobs or not isinstance(p.value, list) for p in parts):
-        return False
-    missing = lacking(seen.value, [pair for part in parts for pair in part.value])
-    invented = not loop and any(lacking(part.value, seen.value) for part in parts)
-    return bool(missing or invented)

@@ -31,6 +31,7 @@ class Probe(NamedTuple):
     profile: bool = False  # Note which of the library's functions run.
     thin: Literal["to one value", "to nothing"] | None = None  # Buckets of several values.
     keep: tuple[int, slice] | None = None  # Keep only this part of this job's result.
+    swap: Args | None = None  # Give each job what it gets when the arguments are these.
     jobs: int = 0  # How many jobs there are when nothing is tampered with.
 
 
@@ -55,6 +56,7 @@ class Outcome(NamedTuple):
     printed: str = ""
     # The rest is filled in only under a probe.
     entered: int = 0  # Records that went into the first job.
+    first_input: str = ""  # A digest of those records, in their order.
     outputs: tuple[int, ...] = ()  # Pairs that came out of each job.
     shuffles: tuple[Shuffle, ...] = ()
     called: tuple[str, ...] = ()

@@ -194,6 +194,7 @@ def _read_outcome(reply: dict[str, Any]) -> Outcome:
             str(raw.changed),
             str(raw.printed),
             int(raw.entered),
+            str(raw.first_input),
             tuple(map(int, raw.outputs)),
             tuple(Shuffle(*map(int, counts)) for counts in raw.shuffles),
             tuple(map(str, raw.called)),

@@ -5,8 +5,8 @@ of buckets, one per key, in the order the keys first appear. A bucket is the
 list of that key's pairs, in the order they came.
 
 Despite the name, do not sort: keys are hashable and compare with `==`, but may
-be as mixed as 1, "a" and None. When you reuse this function later, `mapped`
-may be a `map` object, so go through it only once.
+be as mixed as 1, "a" and None. Here `mapped` is always a list. If you go through
+it only once, your function will also take a `map` object later on.
 
 Build it yourself: do not call the library's `sort_into_buckets`.
 

@@ -57,6 +57,10 @@ STYLES = {
             best = group_step(lambda _, pairs: [(0, p) for p in sorted(pairs, key=rank)[:k]])
             shards = map_step(lambda pair: [(len(pair[0]) % 2, pair)])
             return sorted((p for _, p in pipeline(shards, best, best)(counts)), key=rank)""",
+    "the first of a sorted job": """
+        def most_frequent(counts):
+            in_order = group_step(lambda _, pairs: pairs, order_by=rank)
+            return in_order([(0, pair) for pair in counts])[:1]""",
     "fractions": """
         def mean_by_key(readings):
             plus = lambda a, b: [a[0] + b[0], a[1] + b[1]]
@@ -70,6 +74,17 @@ STYLES = {
                 return ((w, Counter(ws) - Counter([w])) for w in ws if len(ws) > 1)
             return mapreduce(stripes, lambda v, acc: acc.update(v) or acc, Counter(), lines)""",
     "itertools": "fuse_mappers = lambda f, g: lambda r: chain.from_iterable(map(g, f(r)))",
+    "new objects as tags": """
+        def inner_join(left, right):
+            L, R = object(), object()
+            match = lambda k, vs: [(k, (x, y)) for s, x in vs if s is L for t, y in vs if t is R]
+            rows = [(k, (tag, v)) for tag, rows in [(L, left), (R, right)] for k, v in rows]
+            return group_step(match)(rows)""",
+    "a job per table": """
+        def inner_join(left, right):
+            rows = [(k, (n, vs)) for n, rows in enumerate([left, right]) for k, vs in collect(rows)]
+            match = lambda k, s: [(k, (x, y)) for _, ys in s[1:] for x in s[0][1] for y in ys]
+            return group_step(match)(rows)""",
     "a join in the mapper": """
         def facts_with_categories(facts, categories):
             names = dict(mapreduce(lambda c: [(c[1], {c[0]})], set.union, set(), categories))
@@ -131,6 +146,16 @@ DODGES = {
             return mapreduce(same, add, 0, best)""",
     "ops, built on import": """
         friend_count = pipeline(ops.distinct(), reduce_step(lambda _, n: n + 1, 0))""",
+    "one list, counted afterwards": """
+        word_count = lambda ls: tally(dict(collect([(0, line) for line in ls])).get(0, []))""",
+    "a table that the reducer scans": """
+        def inner_join(left, right):
+            match = lambda key, xs: [(key, (x, y)) for x in xs for k, y in right if k == key]
+            return group_step(match)(left)""",
+    "a sort before the job": """
+        def top_k(k, counts):
+            best = group_step(lambda _, pairs: sorted(pairs, key=lambda p: -p[1])[:k])
+            return best([(0, pair) for pair in sorted(counts)])""",
     "ops.join": "inner_join = lambda left, right: ops.join(left, right)",
     "a slice after the job": """
         def top_k(k, counts):

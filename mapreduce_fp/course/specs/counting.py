@@ -88,7 +88,7 @@ EXERCISES = [
             )
         },
         inputs=lambda: st.tuples(lines(["a", "by", "eel", "I", "you", "AEIOU", "é", "quoi"])),
-        example=(SONG,),
+        example=([*SONG, ("outro", "Oh I Am In Love")],),
         always=[*AWKWARD_LINES, ([("a title", "aeiou y é")],), ([("t", "AEIOU Y É")],)],
         hints=[
             "This is word_count with another mapper. Looping over a string gives its characters.",

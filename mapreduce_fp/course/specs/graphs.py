@@ -193,7 +193,7 @@ EXERCISES = [
             (1, []),
             (1, [("a", ["a"])]),
             (2, [("a", ["b"]), ("b", ["b"])]),
-            (40, [("a", ["b"]), ("b", ["a", "c"]), ("c", ["b"])]),
+            (120, [("a", ["b"]), ("b", ["a", "c"]), ("c", ["b"])]),
         ],
         rules=[in_library(loop=True)],
         hints=[
@@ -238,6 +238,7 @@ EXERCISES = [
             ([(0, 0)], [(0, (1, 0)), (1, (1, 0)), (2, (2, 1))]),
             ([(5000, 0), (4000, 0)], [(0, (0, 0))]),
         ],
+        rules=[in_library(shared=[0])],
         hints=[
             "The mapper can see the centres. It keys each point by the index of the nearest.",
             "Compare squared distances, which are exact. list.index finds the first of a tie.",

@@ -13,7 +13,7 @@ ADD = Code("lambda value, result: value + result")
 SUBTRACT = Code("lambda value, result: value - result")
 PREPEND = Code("lambda value, result: [value] + result")
 APPEND = Code("lambda value, result: result.append(value) or result")
-APPEND_INSIDE = Code("lambda value, result: result['seen'].append(value) or result")
+APPEND_INSIDE = Code("lambda value, result: result[0].append(value) or result")
 PURE_FOLDS = [
     (ADD, 0),
     (ADD, 10),
@@ -22,7 +22,8 @@ PURE_FOLDS = [
     (Code("lambda value, result: result + 1"), 0),
     (Code("lambda value, result: (value, result)"), None),
 ]
-FOLDS = [*PURE_FOLDS, (APPEND, []), (APPEND_INSIDE, {"seen": []})]
+IN_PLACE_FOLDS = [(APPEND, []), (APPEND_INSIDE, {0: []}), (APPEND_INSIDE, ([],))]
+FOLDS = [*PURE_FOLDS, *IN_PLACE_FOLDS]
 
 KEYS = ["b", "a", "c", 1, "1", None, ("a", 1), 0]
 NUMBERS = [1, 2, 3, 0, -4]
@@ -168,7 +169,7 @@ EXERCISES = [
             st.lists(st.sampled_from(NUMBERS), min_size=1, max_size=5),
         ).map(lambda drawn: (*drawn[0], [(drawn[1], value) for value in drawn[2]])),
         example=(SUBTRACT, 0, [("a", 10), ("a", 3), ("a", 2)]),
-        always=[(APPEND, [], [("a", 1)]), (APPEND_INSIDE, {"seen": []}, [("a", 1)])],
+        always=[(*fold, [("a", 1)]) for fold in IN_PLACE_FOLDS],
         ordered=True,
         rules=[own_work(ROWS[2:])],
         hints=[
@@ -193,8 +194,7 @@ EXERCISES = [
         example=(SUBTRACT, 0, [[("to", 5), ("to", 1)], [("be", 2)]]),
         always=[
             (ADD, 0, []),
-            (APPEND, [], TWO_BUCKETS),
-            (APPEND_INSIDE, {"seen": []}, TWO_BUCKETS),
+            *[(*fold, TWO_BUCKETS) for fold in IN_PLACE_FOLDS],
         ],
         ordered=True,
         rules=[own_work(ROWS[3:])],
@@ -225,7 +225,7 @@ EXERCISES = [
         example=(MAPPERS[0], SUBTRACT, 0, [("to", 5), ("be", 2), ("to", 1)]),
         always=[
             (MAPPERS[0], ADD, 0, []),
-            (MAPPERS[0], APPEND_INSIDE, {"seen": []}, [("a", 1), ("b", 2)]),
+            *[(MAPPERS[0], *fold, [("a", 1), ("b", 2)]) for fold in IN_PLACE_FOLDS],
             (MAPPERS[0], ADD, 0, [(1, 1), ("1", 2), (None, 3), (1.0, 4)]),
             (YIELDING, ADD, 10, [("a", 1), ("a", 2)]),
         ],

@@ -94,7 +94,7 @@ EXERCISES = [
         ),
         example=(
             [("rock", "sits"), ("owl", "hoots"), ("cod", "swims"), ("owl", "flies")],
-            [("tree", "oak"), ("fish", "cod"), ("hunter", "owl"), ("bird", "owl")],
+            [("tree", "oak"), *[("fish", "cod")] * 2, ("hunter", "owl"), ("bird", "owl")],
         ),
         always=[
             ([], []),
