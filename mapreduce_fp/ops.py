@@ -4,6 +4,7 @@ Whatever concerns all the pairs at once, such as their order, sends them to one 
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 from itertools import chain, repeat
 from numbers import Number, Real
@@ -14,7 +15,7 @@ from typing import Any, TypeAlias
 from .backends import Backend
 from .core import kv_value
 from .mistakes import MapReduceError, check_data, check_function, not_a_pair
-from .nouns import Key, Mapper, Pair, Pairs, Value
+from .nouns import GroupReducer, Key, Mapper, Pair, Pairs, Value
 from .sessions import seconds, sessions
 from .steps import Job, group_step, map_step, pipeline, reduce_step
 from .text import short
@@ -193,10 +194,10 @@ def cogroup(left: Pairs, right: Pairs, *, backend: Backend | None = None) -> lis
     [('a', ([1, 2], ['x'])), ('b', ([], ['y']))]
     """
 
-    def both_sides(key: Key, tagged: list[Pair]) -> Pairs:
-        return [(key, _sides(tagged))]
+    def both_sides(key: Key, values: list[Value]) -> Pairs:
+        return [(key, _sides(values))]
 
-    return _by_key("cogroup", both_sides, left, right, backend)
+    return _by_key(both_sides, left, right, backend)
 
 
 def join(
@@ -214,36 +215,36 @@ def join(
     no_left = [None] if how in ("right", "outer") else []
     no_right = [None] if how in ("left", "outer") else []
 
-    def match_up(key: Key, tagged: list[Pair]) -> Pairs:
-        lefts, rights = _sides(tagged)
+    def match_up(key: Key, values: list[Value]) -> Pairs:
+        lefts, rights = _sides(values)
         return [(key, (a, b)) for a in lefts or no_left for b in rights or no_right]
 
-    return _by_key("join", match_up, left, right, backend)
+    return _by_key(match_up, left, right, backend)
 
 
-def _by_key(
-    name: str, meet: Callable[..., Pairs], left: Pairs, right: Pairs, backend: Backend | None
-) -> list[Pair]:
-    """Tag each value with its side, 0 or 1, so that both sides can share one shuffle."""
+@dataclass(slots=True)
+class _Right:
+    value: Value
 
-    def tag(record: tuple[int, Pair]) -> Pairs:
-        side, pair = record
-        match pair:
-            case (key, value):
-                return [(key, (side, value))]
-        raise not_a_pair(f"ops.{name}", pair)
+
+def _by_key(meet: GroupReducer, left: Pairs, right: Pairs, backend: Backend | None) -> list[Pair]:
+    """Tag the values of the right side, so that both sides can share one shuffle."""
+
+    def tag_right(pair: Pair) -> Pairs:
+        key, value = _pair("join", pair)
+        return [(key, _Right(value))]
 
     check_data(left)
-    check_data(right)
-    records = chain(zip(repeat(0), left), zip(repeat(1), right))
-    return pipeline(map_step(tag), group_step(meet))(records, backend=backend)
+    tagged = map_step(tag_right)(right, backend=backend)
+    return group_step(meet)(chain(left, tagged), backend=backend)
 
 
-def _sides(tagged: Iterable[Pair]) -> tuple[list[Value], list[Value]]:
-    sides: tuple[list[Value], list[Value]] = ([], [])
-    for side, value in tagged:
-        sides[side].append(value)
-    return sides
+def _sides(values: list[Value]) -> tuple[list[Value], list[Value]]:
+    """Part a key's values again. A shuffle keeps their order, so the tagged ones come last."""
+    cut = len(values)
+    while cut and type(values[cut - 1]) is _Right:
+        cut -= 1
+    return values[:cut], [tagged.value for tagged in values[cut:]]
 
 
 def _scoring(name: str, by: Callable[[Pair], Any]) -> Mapper:
