@@ -3,7 +3,7 @@
 import json
 import sys
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,8 @@ from .students import Student
 from .workspace import lay_out
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+# All that the package needs but for its command. The instructor's versions give the same verdicts.
+REQUIRED = ("cloudpickle", "hypothesis", "jinja2", "loky", "psutil", "toolz")
 
 SETUP = """\
 #!/usr/bin/env bash
@@ -54,7 +56,7 @@ def build_autograder(course: Course, names: Sequence[str], seed: int, path: Path
     files = {
         "setup.sh": SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
         "run_autograder": RUN.encode(),
-        "requirements.txt": "".join(f"{line}\n" for line in _requirements()).encode(),
+        "requirements.txt": "".join(f"{n}=={metadata.version(n)}\n" for n in REQUIRED).encode(),
         "settings.json": json.dumps(settings).encode(),
     }
     for file in sorted(_PACKAGE.rglob("*")):
@@ -73,12 +75,6 @@ def build_autograder(course: Course, names: Sequence[str], seed: int, path: Path
             member.create_system = 3  # Unix, so that the mode counts wherever this is built.
             member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-
-
-def _requirements() -> Iterator[str]:
-    """This package's own, with Hypothesis held at the version that draws the same cases."""
-    yield f"hypothesis=={metadata.version('hypothesis')}"
-    yield from (line for line in metadata.requires("mapreduce-fp") or [] if "extra" not in line)
 
 
 def results_of(report: Report, seed: int) -> dict[str, Any]:

@@ -3,20 +3,16 @@
 import inspect
 import linecache
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
+from ..backends.pickling import dumps_code
 from ..mistakes import MapReduceError
 from ..text import name_of
 from .cases import DEFAULT_SEED
 from .catalog import load_course
 from .grader import grade
-from .loading import is_learners_file
 from .sandbox import Sandbox
 from .verdicts import Verdict
 from .workspace import course_of, find_root
@@ -60,32 +56,9 @@ def _pickled(function: Callable[..., Any]) -> bytes:
         if isinstance(file, str) and len(entry) == 4 and not os.path.exists(file)
     }
     try:
-        with _own_modules_by_value():
-            return bytes(cloudpickle.dumps((function, cells)))
-    except Exception as error:
+        return dumps_code((function, cells))
+    except MapReduceError:
         raise MapReduceError(
-            f"check: {name_of(function)} uses something that cannot be sent to another process "
-            f"({error}). Let it use only plain data and other functions."
+            f"check: {name_of(function)} uses something that cannot be sent to another process, "
+            "such as a lock or an open file. Let it use only plain data and other functions."
         ) from None
-
-
-@contextmanager
-def _own_modules_by_value() -> Iterator[None]:
-    """The other process could not import these, or would find them as they are on disk."""
-    registered = cloudpickle.list_registry_pickle_by_value()
-    own = [
-        module
-        for name, module in list(sys.modules.items())
-        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
-        and file.endswith(".py")
-        and is_learners_file(file)
-        and module.__name__ == name
-        and name not in registered
-    ]
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in own:
-            cloudpickle.unregister_pickle_by_value(module)

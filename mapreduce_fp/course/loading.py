@@ -69,7 +69,7 @@ def describe(error: BaseException, answer: Answer) -> str:
         return str(error)
     places: dict[tuple[str, int], str] = {}
     for frame, line in traceback.walk_tb(error.__traceback__):
-        if is_learners_file(frame.f_code.co_filename, answer.folders):
+        if _is_learners(frame.f_code.co_filename, answer.folders):
             places.setdefault((frame.f_code.co_filename, line), frame.f_code.co_name)
     lines = []
     for (path, line), function in list(places.items())[-_FRAMES_SHOWN:]:
@@ -93,7 +93,7 @@ def is_unstarted(error: BaseException, answer: Answer) -> bool:
     return type(error) is NotImplementedError and frame.f_code.co_filename == answer.path
 
 
-def is_learners_file(path: str, folders: Sequence[str] = ()) -> bool:
+def _is_learners(path: str, folders: Sequence[str]) -> bool:
     """Tell the learner's files from those of Python, this library and installed packages."""
     if os.path.dirname(path) in folders:
         return True

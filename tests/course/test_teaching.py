@@ -1,14 +1,18 @@
 """An instructor's own course, and the autograder for Gradescope."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 from answers import HOSTILE, RIGHT
+
+from mapreduce_fp.course.gradescope import REQUIRED
 
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLE = DOCS / "example_course"
@@ -49,6 +53,12 @@ def test_a_handout_holds_no_solution_and_can_be_graded(command, tmp_path):
 def test_a_workspace_remembers_its_course(command):
     command("init", "--course", EXAMPLE)
     assert "warmest: not started" in command("check", status=1).stdout
+
+
+def test_the_autograder_installs_every_dependency_but_the_commands():
+    project = tomllib.loads((DOCS.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
+    assert needed - {"pytest", "rich", "typer"} == set(REQUIRED)
 
 
 @pytest.fixture

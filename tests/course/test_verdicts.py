@@ -95,6 +95,14 @@ def test_a_function_at_the_prompt_gets_the_verdict_of_its_file(tmp_path):
     assert repr(check(word_count)) == judge(tmp_path, "word_count", WRONG).message
 
 
+def test_a_crash_or_a_stub_at_the_prompt_reads_as_in_a_file():
+    def grep(word, lines):
+        raise NotImplementedError
+
+    assert check(grep).status == "not_started"
+    assert "lambda lines: 1 / 0" in check(lambda lines: 1 / 0, "word_count").message
+
+
 def test_a_job_is_checked_under_a_given_name():
     job = pipeline(map_step(lambda line: Counter(line[1].split()).items()), reduce_step(add, 0))
     assert check(job, "precounted_word_count")
