@@ -21,7 +21,7 @@ from mapreduce_fp.course.verifying import wrong_source
 
 COURSE = load_course()
 CORES = os.cpu_count()
-STUDENTS, SAMPLE, ROUNDS = 100, 2 * CORES, 9
+STUDENTS, SAMPLE, ROUNDS = 100, 5 * CORES, 9
 ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 COMMAND = [sys.executable, "-m", "mapreduce_fp"]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
@@ -42,7 +42,7 @@ def test_word_count(lines):
 
 ALL_TESTS = """
 import importlib, pickle, pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from mapreduce_fp.course.child import emitted
 from mapreduce_fp.course.plain import plain, same
 from mapreduce_fp.course.specs import EXERCISES
@@ -52,8 +52,7 @@ def test(exercise):
     names = {**vars(importlib.import_module(exercise.name)), "emitted": emitted}
     call = eval(f"lambda {', '.join(exercise.parameters)}: {exercise.expression}", names)
 
-    @settings(max_examples=100, deadline=None, database=None, report_multiple_bugs=False,
-              phases=[Phase.generate, Phase.shrink])
+    @settings(max_examples=100, deadline=None)
     @given(exercise.strategy)
     def agrees(args):
         yours, right = (f(*pickle.loads(pickle.dumps(args))) for f in (call, exercise.oracle))
@@ -129,7 +128,7 @@ def whole_class(folder):
         (student / "test_all.py").write_text(ALL_TESTS)
     start = time.perf_counter()
     with ThreadPoolExecutor(CORES) as threads:
-        list(threads.map(lambda student: timed([*PYTEST, "--tb=line"], student, (0, 1)), sample))
+        list(threads.map(lambda student: timed(PYTEST, student, (0, 1)), sample))
     baseline = (time.perf_counter() - start) * STUDENTS / SAMPLE
     title = f"{STUDENTS} students, {len(COURSE.exercises)} exercises, a quarter wrong"
     header(title, f"pytest, scaled from {SAMPLE} students (s)", "`grade` (s)", "Speed-up", "Target")

@@ -84,12 +84,13 @@ def check_quickly(words: list[str]) -> None:
     """Run a plain `check` and exit, or else return. Typer's parser takes as long as the check."""
     names = [word for word in words[1:] if word != "--json"]
     if words[:1] == ["check"] and not any(name.startswith("-") or "*" in name for name in names):
+        gc.disable()  # A process this short has nothing worth collecting.
         try:
             check(names, as_json="--json" in words)
         except (KeyboardInterrupt, BrokenPipeError):
             raise SystemExit(FAILED) from None
         finally:
-            gc.freeze()  # Python then exits without a last collection.
+            gc.freeze()  # Nor has its exit.
 
 
 def watch(name: Name = None, seed: Seed = 0, course: CourseFolder = None) -> None:

@@ -12,14 +12,14 @@ import pickle
 import random
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
-from ..hook import watching
+from ..backends.rounds import in_a_job
 from ..text import clip, short
 from .loading import describe, is_unstarted, load_function
 from .plain import plain
-from .probe import Prober, serially
+from .probe import Prober
 from .runs import Answer, Probe, Task
 
 MOST_PRINTED = 5_000_000
@@ -66,7 +66,7 @@ def call_once(call: Callable[..., Any], task: Task, blob: bytes, probe: Probe | 
     try:
         if prober:
             prober.rehearse(call)
-        with prober.watch() if prober else watching(serially):
+        with prober.watch() if prober else nullcontext():
             result = call(*args)
         fields = {"value": plain(result), "shown": clip(repr(result), _SHOWN)}
         for name, new, old in zip(task.parameters, args, before):
@@ -87,8 +87,7 @@ def serve(requests: io.BufferedReader, reply: Callable[..., None]) -> None:
     sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(printed), "utf-8", "replace")
     _hide(task.answer)
     try:
-        with watching(serially):
-            names = {task.name: load_function(task.answer, task.name), "emitted": emitted}
+        names = {task.name: load_function(task.answer, task.name), "emitted": emitted}
         source = f"lambda {', '.join(task.parameters)}: {task.expression}"
         call = eval(compile(source, "<grader>", "eval"), names)
     except BaseException as error:
@@ -162,6 +161,7 @@ def main(fork: bool) -> None:
             status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
             reply(ended=status, tidy=not _has_children())
     try:
-        serve(requests, reply)
+        with in_a_job():  # Jobs then run serially, whichever backend they ask for.
+            serve(requests, reply)
     finally:
         os._exit(0)

@@ -1,4 +1,4 @@
-"""The grader's watchers: they run every job serially, count it and tamper with it."""
+"""The grader's watcher: it counts an answer's jobs, and tampers with them."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,20 +8,11 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from ..backends.rounds import Serial
 from ..hook import Call, watching
 from ..nouns import Bucket
 from .runs import Probe, Shuffle
 
 _GO_BETWEENS = ("mapreduce_fp.hook", __name__)
-
-
-def serially(call: Call) -> Any:
-    """Ignore an answer's choice of backend, which cannot change its result."""
-    if call.step != "round":
-        return call.function(*call.args)
-    with watching(None):
-        return call.function(Serial(), *call.args[1:])
 
 
 @dataclass
@@ -70,11 +61,11 @@ class Prober:
         return data if self.probe.swap is None else self.swapped[len(self.inputs) - 1]
 
     def round(self, call: Call) -> Any:
-        _engine, this_round, data = call.args
+        engine, this_round, data = call.args
         records = self.entering(list(data))
         self.in_round = True
         try:
-            return call.function(Serial(), this_round, records)
+            return call.function(engine, this_round, records)
         finally:
             self.in_round = False
 
