@@ -5,7 +5,8 @@ and k >= 0. Return a list of the k highest pairs, or all of them if there are
 fewer. Order matters here: highest count first, and among equal counts the
 smallest word first.
 
-Let a job choose the k. It never needs to keep more than k pairs at a time.
+Let a job choose the k. A tip, not a rule: a reducer never needs to keep more
+than k pairs at a time.
 
 >>> top_k(2, [("or", 1), ("to", 2), ("not", 1), ("be", 2)])
 [('be', 2), ('to', 2)]

@@ -7,8 +7,9 @@ targets, and each page's new rank is
 
     0.15 / n + 0.85 * (the sum of what it received)
 
-Return a list of (page, rank) after `rounds` >= 1 rounds, in any order. Every
-page is in it, even one that nothing links to. With no pages, return [].
+`rounds` is 1 or more. Run that many, and return a list of (page, rank), in any
+order. Every page is in it, even one that nothing links to. With no pages,
+return [].
 
 >>> ranks = pagerank(1, [("a", ["b"]), ("b", ["b"])])
 >>> sorted((page, round(rank, 3)) for page, rank in ranks)

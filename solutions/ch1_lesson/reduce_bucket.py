@@ -4,7 +4,8 @@
 key and the bucket's values, accumulated from the base case.
 
 A reducer may change the result so far in place, say by appending to it. So
-start from a deep copy of the base case, and the caller's stays as it was.
+start from `deepcopy(base_case)`, and the caller's stays as it was. You get it
+with `from copy import deepcopy`.
 
 You may use `accumulate`, yours or the library's, but not its `reduce_bucket`.
 

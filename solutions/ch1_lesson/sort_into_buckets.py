@@ -4,9 +4,10 @@
 of buckets, one per key, in the order the keys first appear. A bucket is the
 list of that key's pairs, in the order they came.
 
-Despite the name, do not sort: keys are hashable and compare with `==`, but may
-be as mixed as 1, "a" and None. Here `mapped` is always a list. If you go through
-it only once, your function will also take a `map` object later on.
+Despite the name, do not sort: keys may be as mixed as 1, "a" and None. They are
+hashable, which means usable as dict keys. Go through `mapped` and each of its
+items only once, with `for`: it may later be a `map`, and an item is a generator
+when the mapper yields.
 
 Build it yourself: do not call the library's `sort_into_buckets`.
 

@@ -4,8 +4,9 @@
 even when they are far apart. Return a list of (word, number of distinct titles
 it occurs under), in any order.
 
-Budget: at least two shuffles. Let the first one remove the repeats, and use no
-sets. The grader cannot see a set, but a common word's could outgrow a machine.
+Budget: at least two shuffles, one to remove the repeats and one to count. Use no
+sets: do not gather a word's titles in a `set`, or in a dict or list instead. The
+grader does not check that, but a common word's titles could outgrow a machine.
 
 >>> lines = [("a", "words words"), ("b", "some words"), ("a", "words")]
 >>> sorted(document_frequency(lines))

@@ -1,8 +1,9 @@
 """Count the same pairs of words, sending a whole row at a time.
 
 The counts are those of `cooccurrence_pairs`. Return a list of (a, {b: count}),
-in any order. Such a dict is called a stripe. No count is 0, and a word that
-never shares a line is left out, so no stripe is empty.
+in any order. Such a dict is called a stripe. No count is 0 and no stripe is
+empty: leave out a word that only occurs in one-word lines. The line "a a" has
+two words, and gives ("a", {"a": 2}).
 
 Budget: the mapper emits at most one pair per word position of a line.
 

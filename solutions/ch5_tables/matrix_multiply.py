@@ -1,9 +1,10 @@
 """Multiply two sparse matrices.
 
-A matrix is a list of ((row, column), value), with integer values and each cell
-at most once; a cell that is not listed is 0. Cell (i, k) of the product is the
-sum, over every j, of a's cell (i, j) times b's cell (j, k). Return a list of
-the product's cells that are not 0, in the same form and in any order.
+A sparse matrix is a grid of numbers, given as a list of ((row, column), value).
+Values are integers, each cell is listed at most once, and one that is not
+listed is 0. Cell (i, k) of the product is the sum, over every j, of a's cell
+(i, j) times b's cell (j, k). Return a list of the product's cells that are not
+0, in the same form and in any order.
 
 Both the matching on j and the adding up belong in jobs.
 

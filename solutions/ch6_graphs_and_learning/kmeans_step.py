@@ -2,9 +2,10 @@
 
 `centres` is a non-empty list of (x, y), and `points` a list of (id, (x, y)), all
 integers. Each point belongs to the centre nearest to it in a straight line.
-Centres may repeat, and a tie goes to the centre with the lower index. Return a
-list of (centre index, (mean x, mean y)), in any order. Leave out a centre that
-has no points.
+Every point counts, even if its id or its place repeats. Centres may repeat too,
+and a tie goes to the lower index in `centres`; indexes start at 0. Return a list
+of (centre index, (mean x, mean y)), in any order. Leave out a centre that has
+no points.
 
 >>> points = [(1, (0, 1)), (2, (1, 1)), (3, (8, 9))]
 >>> sorted(kmeans_step([(0, 0), (50, 50), (9, 9)], points))

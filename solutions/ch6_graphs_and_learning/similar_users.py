@@ -6,9 +6,12 @@ both reviewed, over the number that either did. Return a list of ((u, v), index)
 in any order, for users u < v with `shared / union >= threshold`. The threshold
 is above 0.
 
-Budget: never compare everyone with everyone. For 200 users who each review one
-business of their own, at most 2,000 pairs are shuffled in all, and no key gets
-more than 10.
+Note that union = size_u + size_v - shared, where a size is a user's number of
+distinct businesses. A value can carry a size along, as in (user, size).
+
+Budget: never compare everyone with everyone. It is measured on one input only,
+200 users who each review one business of their own. There, all your shuffles
+together move at most 2,000 key-value pairs, and no bucket holds more than 10.
 
 >>> reviews = [("ann", "deli"), ("ann", "pub"), ("bo", "pub"), ("cy", "gym")]
 >>> similar_users(0.5, reviews)
