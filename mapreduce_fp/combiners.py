@@ -51,20 +51,19 @@ def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> list[Bucket]:
     if isinstance(combiner, SpotChecked):
         law, combiner, checks_left = combiner, combiner.combiner, SPOT_CHECKS
     merged: dict[Key, Value] = {}
-    nothing = object()
     for pairs in mapped:
         for pair in pairs if type(pairs) is list else as_list(pairs):
             match pair:
                 case (key, value):
                     try:
-                        earlier = merged.get(key, nothing)
+                        earlier = merged[key]
+                    except KeyError:  # Keep a copy, since the combiner may work in place.
+                        merged[key] = value if type(value) in ATOMS else own_copy(value)
+                        continue
                     except TypeError:
                         raise mistakes.unhashable(key) from None
                 case _:
                     raise mistakes.bad_pair(pair, pairs, mapped)
-            if earlier is nothing:  # A copy, since the combiner may work in place.
-                merged[key] = value if type(value) in ATOMS else own_copy(value)
-                continue
             if checks_left:
                 checks_left -= 1
                 tried[key] = [*(tried.get(key) or [own_copy(earlier)])[-2:], own_copy(value)]
@@ -117,6 +116,8 @@ def definitely_differ(a: Any, b: Any, operands: Any = ()) -> bool:
     >>> definitely_differ([0.1 + 0.2], [0.3]), definitely_differ([1], [2])
     (False, True)
     """
+    if (a == b) is True:
+        return False
     sizes = [abs(number) for number in _numbers([a, b, operands])]
     return _differ(a, b, TOLERANCE * max((n for n in sizes if n < 1e308), default=0))
 

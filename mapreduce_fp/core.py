@@ -6,7 +6,6 @@
 This is the code that runs, on every backend.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -89,16 +88,18 @@ def sort_into_buckets(mapped: Iterable[Pairs], combiner: Combiner | None = None)
     """
     if combiner is not None:
         return combine_by_key(combiner, mapped)
-    values_of: dict[Key, list[Value]] = defaultdict(list)
+    values_of: dict[Key, list[Value]] = {}
     for pairs in mapped:
         if type(pairs) is Bucket:  # Already sorted, by a worker.
-            values_of[pairs.key] += pairs.values
+            values_of.setdefault(pairs.key, []).extend(pairs.values)
             continue
         for pair in pairs if type(pairs) is list else as_list(pairs):
             match pair:
                 case (key, value):
                     try:
                         values_of[key].append(value)
+                    except KeyError:
+                        values_of[key] = [value]
                     except TypeError:
                         raise mistakes.unhashable(key) from None
                 case _:

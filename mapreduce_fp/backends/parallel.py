@@ -20,7 +20,7 @@ from .pools import Pool, open_pool
 from .rounds import Engine, Round, Splittable
 from .tasks import Task, Work, map_and_shuffle
 
-_SECONDS_PER_CHUNK = 0.5
+_SECONDS_PER_CHUNK = 1.0
 # Rough costs of sending, in seconds. They only have to tell a light reducer from a heavy one.
 _TO_SEND_A_BUCKET, _TO_SEND_A_VALUE, _NEGLIGIBLE = 5e-6, 1e-6, 0.1
 
@@ -57,7 +57,8 @@ class Parallel(Engine):
         """Join what each chunk gives: there(chunk) on a worker, or else here(chunk)."""
         watcher, events = current_watch()
         work, context = Work(side, there, watcher), copy_context()
-        pace, costs = Pace(self.pool.workers, _SECONDS_PER_CHUNK, self.chunk_size), _Costs()
+        pace = Pace(self.pool.workers, _SECONDS_PER_CHUNK, self.chunk_size)
+        costs = _Costs(margin=1 if self.pool.workers > 2 or isinstance(data, Splittable) else 2)
         sent: deque[tuple[int, Callable[[], Any]]] = deque()
 
         def receive(leaving: int) -> Iterator[Any]:
@@ -90,8 +91,13 @@ class Parallel(Engine):
 
 @dataclass
 class _Costs:
-    """Whether doing a chunk has lately taken longer than moving it."""
+    """Whether doing a chunk has lately taken longer than moving it, by a margin.
 
+    The margin is wider if the caller must send the records and there are few workers, since
+    the sending then takes a core that could be working.
+    """
+
+    margin: float
     sending_pays: bool = True
     working: float = 0.0
     moving: float = 0.0
@@ -101,10 +107,10 @@ class _Costs:
         self.size += size
         self.working += working
         self.moving += moving
-        self.sending_pays = self.working > self.moving
+        self.sending_pays = self.working > self.margin * self.moving
 
     def of_staying(self, size: int, working: float) -> None:
-        if working / size > 4 * self.moving / self.size:  # The work has grown heavier.
+        if working / size > 4 * self.margin * self.moving / self.size:  # The work has grown heavier.
             self.sending_pays, self.working, self.moving, self.size = True, 0.0, 0.0, 0
 
 
