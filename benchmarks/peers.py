@@ -42,7 +42,9 @@ def cases(folder, scale, texts):
     yield "join", lambda: (w.join, tables := w.tables(words // 5), "join", (tables,))
     yield summed("hot key", w.hot_key, w.readings, w.hot_lines(words * 2 // 5))
     yield summed("CPU-bound", w.cpu_bound, w.busy, ["20000"] * (words // 1000))
-    yield "PageRank", lambda: (w.pagerank, links := w.links(words // 50), "pagerank", (links,))
+    links = w.links(words // 50)
+    yield "PageRank, ranks shuffled", lambda: (w.pagerank, links, "pagerank", (links,))
+    yield "PageRank, ranks broadcast", lambda: (w.broadcast_pagerank, links, "broadcast", (links,))
 
 
 def ours(job, data, backend):
@@ -51,6 +53,7 @@ def ours(job, data, backend):
 
 
 def compare(name, job, data, kind, arguments, peers):
+    peers = {peer: jobs for peer, jobs in peers.items() if kind in jobs}
     contenders = {backend: partial(ours, job, data, backend) for backend in OURS}
     contenders |= {peer: partial(jobs[kind], *arguments) for peer, jobs in peers.items()}
     if kind == "sum":

@@ -1,7 +1,7 @@
 """Each workload as each peer's documentation would write it, combiner included.
 
 A peer is a context manager that starts its engine on 2 cores, and gives jobs by kind:
-"sum" (path, mapper), "index" (path), "join" (tables) and "pagerank" (links).
+"sum" (path, mapper), "index" (path), "join" (tables) and "pagerank" or "broadcast" (links).
 """
 
 import json
@@ -69,22 +69,24 @@ def dask_bag():
         return joined.starmap(lambda right, left: (left[0], (left[1], right[1]))).compute()
 
     def pagerank(links):
-        count, graph = len(links), dask.bag.from_sequence(links, npartitions=4)
-        ranks = {page: 1 / count for page, _ in links}
+        """A bag has no join of two large sides, so its ranks are always broadcast."""
 
-        def shares(link, ranks):
-            part = ranks[link[0]] / len(link[1])
-            return [(target, part) for target in link[1]]
+        def one_round(ranks):
+            sent = graph.map(workloads.shares, dask.delayed(ranks, traverse=False)).flatten()
+            return sent.foldby(first, add_value, 0, add, 0).compute()
 
-        for _ in range(ROUNDS):
-            sent = graph.map(shares, dask.delayed(ranks, traverse=False)).flatten()
-            received = dict(sent.foldby(first, add_value, 0, add, 0).compute())
-            ranks = {page: 0.15 / count + 0.85 * received.get(page, 0) for page in ranks}
-        return list(ranks.items())
+        graph = dask.bag.from_sequence(links, npartitions=2)
+        return workloads.broadcasting(links, one_round)
 
     pool = ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
     with pool, dask.config.set({"pool": pool, "multiprocessing.chunksize": 1}):
-        yield {"sum": foldby, "index": index, "join": join, "pagerank": pagerank}
+        yield {
+            "sum": foldby,
+            "index": index,
+            "join": join,
+            "pagerank": pagerank,
+            "broadcast": pagerank,
+        }
 
 
 def start_spark():
@@ -128,8 +130,23 @@ def pyspark():
             ranks = received.mapValues(lambda total: 0.15 / count + 0.85 * total)
         return ranks.collect()
 
+    def broadcast(links):
+        def one_round(ranks):
+            shared = spark.broadcast(ranks)
+            sent = graph.flatMap(lambda link: workloads.shares(link, shared.value))
+            return sent.reduceByKey(add).collect()
+
+        graph = spark.parallelize(links, 2).cache()
+        return workloads.broadcasting(links, one_round)
+
     with start_spark() as spark:
-        yield {"sum": total, "index": index, "join": join, "pagerank": pagerank}
+        yield {
+            "sum": total,
+            "index": index,
+            "join": join,
+            "pagerank": pagerank,
+            "broadcast": broadcast,
+        }
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections import Counter
 from operator import add
 from pathlib import Path
 
-from mapreduce_fp import group_step, map_step, ops, pipeline, reduce_step
+from mapreduce_fp import group_step, map_step, mapreduce, ops, pipeline, reduce_step
 
 ROUNDS = 10
 
@@ -130,6 +130,29 @@ def pagerank(pages):
         *[map_step(share), group_step(gather)] * ROUNDS,
         map_step(lambda pair: [(pair[0], pair[1][0])]),
     )(pages)
+
+
+def shares(link, ranks):
+    page, targets = link
+    part = ranks[page] / len(targets)
+    return [(target, part) for target in targets]
+
+
+def broadcasting(pages, received_from):
+    """PageRank with the ranks in the driver. received_from(ranks) is one round's job."""
+    count = len(pages)
+    ranks = {page: 1 / count for page, _ in pages}
+    for _ in range(ROUNDS):
+        received = dict(received_from(ranks))
+        ranks = {page: 0.15 / count + 0.85 * received.get(page, 0) for page in ranks}
+    return list(ranks.items())
+
+
+def broadcast_pagerank(pages):
+    def one_round(ranks):
+        return mapreduce(lambda link: shares(link, ranks), add, 0, pages, combiner=add)
+
+    return broadcasting(pages, one_round)
 
 
 def digest(pairs):

@@ -14,7 +14,7 @@ from .copies import ATOMS, own_copy
 from .keys import check_keys
 from .mapping import as_list
 from .mistakes import MapReduceError
-from .nouns import Bucket, Combiner, Key, Pairs, Reducer, Value
+from .nouns import Combined, Combiner, Key, Pairs, Reducer, Value
 from .text import name_of, short
 
 SPOT_CHECKS = 8
@@ -41,7 +41,7 @@ def spot_checked(combiner: Combiner | None, reducer: Reducer, base_case: Any) ->
     return SpotChecked(combiner, reducer, base_case)
 
 
-def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> list[Bucket]:
+def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> Combined:
     """Sort pairs into buckets of one value each, merging each value as it arrives.
 
     >>> combine_by_key(max, [[("a", 1), ("b", 5)], [("a", 3)]])
@@ -74,7 +74,7 @@ def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> list[Bucket]:
                 _explain(error, combiner, key, earlier, value)
                 raise
     check_keys(merged)
-    return [Bucket(key, [value]) for key, value in merged.items()]
+    return Combined(list(merged), list(merged.values()))
 
 
 def _explain(error: Exception, combiner: Combiner, key: Key, a: Value, b: Value) -> None:

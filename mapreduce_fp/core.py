@@ -6,7 +6,7 @@
 This is the code that runs, on every backend.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -78,7 +78,9 @@ def accumulate(reducer: Reducer, base_case: Any, values: Iterable[Value]) -> Any
 
 
 @watched("sort_into_buckets")
-def sort_into_buckets(mapped: Iterable[Pairs], combiner: Combiner | None = None) -> list[Bucket]:
+def sort_into_buckets(
+    mapped: Iterable[Pairs], combiner: Combiner | None = None
+) -> Sequence[Bucket]:
     """Sort lists of pairs into one bucket per key, in order of first appearance.
 
     Scheme: (sort-into-buckets mapped)

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import GeneratorType, TracebackType
 from typing import Any
 
@@ -84,7 +84,7 @@ def bad_pair(pair: object, pairs: object, mapped: object) -> MapReduceError:
     return not_a_pair("sort_into_buckets", pair)
 
 
-def only_bucket(buckets: list[Bucket]) -> Bucket:
+def only_bucket(buckets: Sequence[Bucket]) -> Bucket:
     """Give the one bucket that a typed-in list of pairs must make."""
     if len(buckets) != 1:
         raise MapReduceError(

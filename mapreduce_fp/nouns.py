@@ -59,3 +59,32 @@ class Bucket(Sequence[Pair]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (Bucket, (self.key, self.values))
+
+
+class Combined(Sequence[Bucket]):
+    """Buckets of one value each, as a combiner leaves them. Each is made only when asked for.
+
+    >>> Combined(["to", "be"], [2, 1])
+    [[('to', 2)], [('be', 1)]]
+    """
+
+    def __init__(self, keys: list[Key], values: list[Value]) -> None:
+        self.keys = keys
+        self.values = values
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __iter__(self) -> Iterator[Bucket]:
+        return (Bucket(key, [value]) for key, value in zip(self.keys, self.values))
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Combined(self.keys[index], self.values[index])
+        return Bucket(self.keys[index], [self.values[index]])
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, list | Combined) else NotImplemented
+
+    def __repr__(self) -> str:
+        return repr(list(self))

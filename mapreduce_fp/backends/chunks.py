@@ -11,7 +11,7 @@ from itertools import islice
 from math import ceil
 from typing import Any, NamedTuple
 
-from ..nouns import Record
+from ..nouns import Combined, Record
 from .rounds import Splittable
 
 FEW_RECORDS = 20_000
@@ -47,7 +47,7 @@ def chunks_of(data: Iterable[Record], pace: Pace) -> Iterator[Chunk]:
     >>> [chunk.records for chunk in chunks_of(range(5), Pace(2, 1.0, fixed_size=2))]
     [[0, 1], [2, 3], [4]]
     """
-    if pace.fixed_size is None and isinstance(data, list | tuple | range | Splittable):
+    if pace.fixed_size is None and isinstance(data, list | tuple | range | Combined | Splittable):
         return _slices(data, pace)
     return _batches(iter(data), pace)
 

@@ -5,11 +5,12 @@ sent only while that pays, and otherwise the caller does the work, with the same
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from time import perf_counter
 from typing import Any
 
@@ -42,7 +43,7 @@ class Parallel(Engine):
         mapped = self._spread("map", partial(map_and_shuffle, round), round.map_side, data)
         shuffled = round.shuffle(mapped)
         if round.reduce_side is None:
-            return shuffled
+            return list(shuffled)
         pairs, done = ([], 0) if self.chunk_size else _while_light(round.reduce_side, shuffled)
         pairs += self._spread("reduce", round.reduce_side, round.reduce_side, shuffled[done:])
         return pairs
@@ -58,7 +59,7 @@ class Parallel(Engine):
         watcher, events = current_watch()
         work, context = Work(side, there, watcher), copy_context()
         pace = Pace(self.pool.workers, _SECONDS_PER_CHUNK, self.chunk_size)
-        costs = _Costs(margin=1 if self.pool.workers > 2 or isinstance(data, Splittable) else 2)
+        costs = _Costs(_margin(self.pool.workers, data))
         sent: deque[tuple[int, Callable[[], Any]]] = deque()
 
         def receive(leaving: int) -> Iterator[Any]:
@@ -67,8 +68,9 @@ class Parallel(Engine):
                 outcome = wait().open()
                 start = perf_counter()
                 yield from outcome.deliver(events)
-                costs.of_sending(size, outcome.working, outcome.travelling + perf_counter() - start)
-                pace.learn(size, outcome.working)
+                moving = outcome.travelling + perf_counter() - start
+                costs.of_sending(size, outcome.working, moving)
+                pace.learn(size, outcome.working + moving)
 
         def do_here(chunk: Chunk) -> Iterator[Any]:
             start = perf_counter()
@@ -89,48 +91,57 @@ class Parallel(Engine):
         return results()
 
 
+def _margin(workers: int, data: Iterable[Any]) -> float:
+    """How many times longer the work must take than its moving.
+
+    With few workers the moving takes a core that could be working. Files get the benefit of the
+    doubt, since only their results move, and those shrink as the chunks grow.
+    """
+    if workers > 2:
+        return 1
+    return 1.5 if isinstance(data, Splittable) else 2.5
+
+
 @dataclass
 class _Costs:
-    """Whether doing a chunk has lately taken longer than moving it, by a margin.
-
-    The margin is wider if the caller must send the records and there are few workers, since
-    the sending then takes a core that could be working.
-    """
+    """The least time that a record has taken to work on, and to move. Noise only adds time."""
 
     margin: float
-    sending_pays: bool = True
-    working: float = 0.0
-    moving: float = 0.0
-    size: int = 0
+    working: float = inf
+    moving: float = inf
+
+    @property
+    def sending_pays(self) -> bool:
+        return self.working >= self.margin * self.moving
 
     def of_sending(self, size: int, working: float, moving: float) -> None:
-        self.size += size
-        self.working += working
-        self.moving += moving
-        self.sending_pays = self.working > self.margin * self.moving
+        self.working = min(self.working, working / size)
+        self.moving = min(self.moving, moving / size)
 
     def of_staying(self, size: int, working: float) -> None:
-        if working / size > 4 * self.margin * self.moving / self.size:  # The work has grown heavier.
-            self.sending_pays, self.working, self.moving, self.size = True, 0.0, 0.0, 0
+        """Try the workers again if the work has grown much heavier."""
+        if working / size > 4 * self.margin * self.moving:
+            self.working = self.moving = inf
 
 
 def _while_light(
-    reduce_side: Callable[[list[Bucket]], list[Pair]], buckets: list[Bucket]
+    reduce_side: Callable[[Sequence[Bucket]], list[Pair]], buckets: Sequence[Bucket]
 ) -> tuple[list[Pair], int]:
     """Reduce buckets here for as long as that is quicker than sending them. Say how many."""
     pairs: list[Pair] = []
     if len(buckets) * _TO_SEND_A_BUCKET < _NEGLIGIBLE and _to_send(buckets) < _NEGLIGIBLE:
         return pairs, 0
-    done = 0
+    done = counted = 0
+    allowed = perf_counter() + _NEGLIGIBLE / 10
     while some := buckets[done : done + min(done + 1, 2**14)]:
-        start = perf_counter()
         pairs += reduce_side(some)
-        seconds = perf_counter() - start - _NEGLIGIBLE / 10
         done += len(some)
-        if seconds > len(some) * _TO_SEND_A_BUCKET and seconds > _to_send(some):
-            break
+        if perf_counter() > allowed + (done - counted) * _TO_SEND_A_BUCKET:  # Worth counting.
+            allowed, counted = allowed + _to_send(buckets[counted:done]), done
+            if perf_counter() > allowed:
+                break
     return pairs, done
 
 
-def _to_send(buckets: list[Bucket]) -> float:
+def _to_send(buckets: Sequence[Bucket]) -> float:
     return len(buckets) * _TO_SEND_A_BUCKET + sum(map(len, buckets)) * _TO_SEND_A_VALUE

@@ -23,8 +23,8 @@ class Round(NamedTuple):
     """
 
     map_side: Callable[[Iterable[Record]], Iterable[Pairs]]
-    shuffle: Callable[[Iterable[Pairs]], list[Any]]
-    reduce_side: Callable[[list[Any]], list[Pair]] | None
+    shuffle: Callable[[Iterable[Pairs]], Any]
+    reduce_side: Callable[[Any], list[Pair]] | None
 
 
 class Splittable(ABC, Iterable[Record]):
@@ -71,8 +71,7 @@ class Serial(Engine):
             for share in _shares(data):
                 yield from context.run(round.map_side, share)
 
-        shuffled = round.shuffle(mapped())
-        return round.reduce_side(shuffled) if round.reduce_side else shuffled
+        return (round.reduce_side or list)(round.shuffle(mapped()))
 
 
 def _shares(data: Iterable[Record]) -> Iterator[Iterable[Record]]:

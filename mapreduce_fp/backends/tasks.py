@@ -6,7 +6,7 @@ A task pickles itself only if its pool sends it to another process, so threads n
 import io
 import sys
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -14,7 +14,7 @@ from time import perf_counter
 from typing import Any
 
 from ..hook import Watcher, watched, watching
-from ..nouns import Bucket, Pair, Pairs, Record
+from ..nouns import Bucket, Combined, Pair, Pairs, Record
 from .pickling import dumps, dumps_code, dumps_error, load_here, loads, loads_error
 from .rounds import Round, in_a_job
 
@@ -169,7 +169,9 @@ class Packed:
     others: list[tuple[Any, list[Any]]]
 
     @staticmethod
-    def of(buckets: list[Bucket]) -> "Packed":
+    def of(buckets: Sequence[Bucket]) -> "Packed":
+        if isinstance(buckets, Combined):
+            return Packed(buckets.keys, buckets.values, [])
         return Packed(
             [bucket.key for bucket in buckets],
             [bucket.values[0] for bucket in buckets],

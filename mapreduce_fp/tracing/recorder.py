@@ -6,7 +6,7 @@ Text cannot change afterwards, and it travels back from any worker.
 import os
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from operator import attrgetter, length_hint
 from typing import Any
@@ -76,7 +76,7 @@ def _map(call: Call) -> Iterator[Pairs]:
     return mapped()
 
 
-def _sort(call: Call) -> list[Bucket]:
+def _sort(call: Call) -> Sequence[Bucket]:
     mapped, combiner = call.args
     named = combiner.combiner if isinstance(combiner, SpotChecked) else combiner
     note = Note("sort_into_buckets", name_of(named) if combiner else "")
@@ -85,7 +85,7 @@ def _sort(call: Call) -> list[Bucket]:
         note.taken += len(pairs) if isinstance(pairs, Sized) else 0
 
     with _telling(call, note):
-        buckets: list[Bucket] = call.function(
+        buckets: Sequence[Bucket] = call.function(
             _tapped(mapped, count) if combiner else mapped, combiner
         )
     sizes = list(map(len, map(attrgetter("values"), buckets)))
