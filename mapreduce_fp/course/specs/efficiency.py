@@ -54,6 +54,7 @@ SAME_WORD = {
         has_repeats(text.split()) for _title, text in lines
     )
 }
+LONG_LINE = ([("t", "b " + "a " * 22 + "c")],)
 SHORT_LINES = [*AWKWARD_LINES[:-1], ([("t", "a"), ("t", "b")],), ([("t", "a b c d e f g a")],)]
 WEATHER = [("oslo", 1), ("rome", 20), ("rome", 23), ("oslo", 2), ("oslo", 9), ("rome", 14)]
 LISTING = [
@@ -133,7 +134,7 @@ EXERCISES = [
         corners=SAME_WORD,
         inputs=lambda: st.tuples(lines()),
         example=([("a", "oh my"), ("a", "love me do"), ("b", "do love me"), ("b", "my love")],),
-        always=SHORT_LINES,
+        always=[*SHORT_LINES, LONG_LINE],
         hints=[
             "This is word_count, where the key is a tuple of two words.",
             "Compare positions, not words. itertools.permutations(words, 2) does just that.",
@@ -150,7 +151,7 @@ EXERCISES = [
         corners=SAME_WORD,
         inputs=lambda: st.tuples(lines()),
         example=([("a", "oh my"), ("a", "love me do"), ("b", "do love me"), ("b", "my love")],),
-        always=SHORT_LINES,
+        always=[*SHORT_LINES, LONG_LINE],
         rules=[
             in_library(),
             budget(
@@ -191,7 +192,11 @@ EXERCISES = [
             rows(["a", "b"], [1, 2, 3, 0], most=3),
         ),
         example=(LISTING[1], LISTING[2], [("a", 2), ("b", 1)]),
-        always=[(YIELDING, YIELDING, [("a", 2), ("a", 2)]), (LISTING[2], LISTING[1], [("a", 0)])],
+        always=[
+            (YIELDING, YIELDING, [("a", 2), ("a", 2)]),
+            (LISTING[2], LISTING[1], [("a", 0)]),
+            (*[Code("lambda pair: [pair]")] * 2, [("a", None), (None, 0), ("", "")]),
+        ],
         ordered=True,
         rules=[],
         hints=[

@@ -126,6 +126,7 @@ EXERCISES = [
             ([("t", "ba"), ("s", "ab")],),
             ([("t", "ab aab")],),
             ([("t", "Ab bA ab")],),
+            ([("t", "aB Ba")],),
             ([("t", "a,b b,a ab")],),
         ],
         hints=[

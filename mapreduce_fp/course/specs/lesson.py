@@ -76,6 +76,7 @@ def mapreduce(mapper: Any, reducer: Any, base_case: Any, data: Pairs) -> Pairs:
 
 ROWS = ["accumulate", "sort_into_buckets", "reduce_bucket", "groupreduce", "mapreduce"]
 OWN_COPY = "Each key gets its own deep copy of the base case."
+FALSY = [(None, None), (None, 0), (None, ""), (None, [])]
 TWO_BUCKETS = [[("a", 1)], [("b", 2)]]
 
 EXERCISES = [
@@ -115,7 +116,7 @@ EXERCISES = [
         claim="Each word of the text gives (word, 1), in order.",
         inputs=lambda: st.tuples(st.tuples(st.sampled_from(["t", "a title"]), texts())),
         example=(("please please me", "please please me"),),
-        always=[(("t", ""),), (("t", " a  b\ta\n"),), (("t", "a A a,"),)],
+        always=[(("t", ""),), (("t", " a  b\ta\n"),), (("t", "a A a, - 1 don't É"),)],
         ordered=True,
         rules=[own_work(ROWS[1:])],
         hints=[
@@ -169,7 +170,7 @@ EXERCISES = [
             st.lists(st.sampled_from(NUMBERS), min_size=1, max_size=5),
         ).map(lambda drawn: (*drawn[0], [(drawn[1], value) for value in drawn[2]])),
         example=(SUBTRACT, 0, [("a", 10), ("a", 3), ("a", 2)]),
-        always=[(*fold, [("a", 1)]) for fold in IN_PLACE_FOLDS],
+        always=[*[(*fold, [("a", 1)]) for fold in IN_PLACE_FOLDS], (PREPEND, [], FALSY)],
         ordered=True,
         rules=[own_work(ROWS[2:])],
         hints=[
@@ -194,6 +195,7 @@ EXERCISES = [
         example=(SUBTRACT, 0, [[("to", 5), ("to", 1)], [("be", 2)]]),
         always=[
             (ADD, 0, []),
+            (PREPEND, [], [FALSY]),
             *[(*fold, TWO_BUCKETS) for fold in IN_PLACE_FOLDS],
         ],
         ordered=True,
@@ -225,6 +227,7 @@ EXERCISES = [
         example=(MAPPERS[0], SUBTRACT, 0, [("to", 5), ("be", 2), ("to", 1)]),
         always=[
             (MAPPERS[0], ADD, 0, []),
+            (MAPPERS[0], PREPEND, [], FALSY),
             *[(MAPPERS[0], *fold, [("a", 1), ("b", 2)]) for fold in IN_PLACE_FOLDS],
             (MAPPERS[0], ADD, 0, [(1, 1), ("1", 2), (None, 3), (1.0, 4)]),
             (YIELDING, ADD, 10, [("a", 1), ("a", 2)]),
