@@ -76,7 +76,7 @@ def mapreduce(mapper: Any, reducer: Any, base_case: Any, data: Pairs) -> Pairs:
 
 ROWS = ["accumulate", "sort_into_buckets", "reduce_bucket", "groupreduce", "mapreduce"]
 OWN_COPY = "Each key gets its own deep copy of the base case."
-FALSY = [(None, None), (None, 0), (None, ""), (None, [])]
+FALSY: list[tuple[None, object]] = [(None, None), (None, 0), (None, ""), (None, [])]
 TWO_BUCKETS = [[("a", 1)], [("b", 2)]]
 
 EXERCISES = [
