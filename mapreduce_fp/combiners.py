@@ -19,6 +19,7 @@ from .text import name_of, short
 
 SPOT_CHECKS = 8
 TOLERANCE = 1e-6
+_NOTHING = object()
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,14 @@ def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> Combined:
             match pair:
                 case (key, value):
                     try:
-                        earlier = merged[key]
-                    except KeyError:  # Keep a copy, since the combiner may work in place.
-                        merged[key] = value if type(value) in ATOMS else own_copy(value)
-                        continue
+                        earlier = merged.get(key, _NOTHING)
                     except TypeError:
                         raise mistakes.unhashable(key) from None
                 case _:
                     raise mistakes.bad_pair(pair, pairs, mapped)
+            if earlier is _NOTHING:  # Keep a copy, since the combiner may work in place.
+                merged[key] = value if type(value) in ATOMS else own_copy(value)
+                continue
             if checks_left:
                 checks_left -= 1
                 tried[key] = [*(tried.get(key) or [own_copy(earlier)])[-2:], own_copy(value)]

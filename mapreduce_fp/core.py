@@ -6,6 +6,7 @@
 This is the code that runs, on every backend.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -90,18 +91,16 @@ def sort_into_buckets(
     """
     if combiner is not None:
         return combine_by_key(combiner, mapped)
-    values_of: dict[Key, list[Value]] = {}
+    values_of: dict[Key, list[Value]] = defaultdict(list)
     for pairs in mapped:
         if type(pairs) is Bucket:  # Already sorted, by a worker.
-            values_of.setdefault(pairs.key, []).extend(pairs.values)
+            values_of[pairs.key].extend(pairs.values)
             continue
         for pair in pairs if type(pairs) is list else as_list(pairs):
             match pair:
                 case (key, value):
                     try:
                         values_of[key].append(value)
-                    except KeyError:
-                        values_of[key] = [value]
                     except TypeError:
                         raise mistakes.unhashable(key) from None
                 case _:

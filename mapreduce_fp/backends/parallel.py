@@ -37,6 +37,10 @@ class Parallel(Engine):
     pool: Pool
     chunk_size: int | None
 
+    @property
+    def _sends_all(self) -> bool:
+        return self.chunk_size is not None or self.pool.always_pays
+
     def run(self, round: Round, data: Iterable[Record]) -> list[Pair]:
         if isinstance(data, Splittable) and not (data.shared and data.grain < 0.75 * data.size):
             data = iter(data)  # Workers cannot split it fairly, so read it here and send records.
@@ -44,7 +48,7 @@ class Parallel(Engine):
         shuffled = round.shuffle(mapped)
         if round.reduce_side is None:
             return list(shuffled)
-        pairs, done = ([], 0) if self.chunk_size else _while_light(round.reduce_side, shuffled)
+        pairs, done = ([], 0) if self._sends_all else _while_light(round.reduce_side, shuffled)
         pairs += self._spread("reduce", round.reduce_side, round.reduce_side, shuffled[done:])
         return pairs
 
@@ -80,7 +84,7 @@ class Parallel(Engine):
 
         def results() -> Iterator[Any]:
             for chunk in chunks_of(data, pace):
-                if costs.sending_pays or self.chunk_size or not chunk.of_many:
+                if costs.sending_pays or self._sends_all or not chunk.of_many:
                     sent.append((chunk.size, self.pool.submit(Task(work, chunk.records))))
                     yield from receive(leaving=2 * self.pool.workers - 1)
                 else:

@@ -1,5 +1,6 @@
 """Every kind of local pool, behind one shape: hand it a task, and get a way to wait for it."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -17,6 +18,7 @@ Submit: TypeAlias = Callable[[Callable[[], Any]], Callable[[], Any]]
 class Pool(NamedTuple):
     submit: Submit
     workers: int
+    always_pays: bool = False  # Whether workers run at once, and sending to them costs nothing.
 
 
 def open_pool(backend: Any, workers: int | None) -> AbstractContextManager[Pool]:
@@ -29,6 +31,10 @@ def open_pool(backend: Any, workers: int | None) -> AbstractContextManager[Pool]
     if hasattr(backend, "submit"):
         return _executor(backend, workers)
     return nullcontext(Pool(_in_waves(backend), workers))
+
+
+def _has_gil() -> bool:
+    return getattr(sys, "_is_gil_enabled", lambda: True)()
 
 
 @cache
@@ -49,7 +55,7 @@ def _executor(executor: Executor, workers: int) -> Iterator[Pool]:
         return future.result
 
     try:
-        yield Pool(submit, workers)
+        yield Pool(submit, workers, isinstance(executor, ThreadPoolExecutor) and not _has_gil())
     finally:
         for future in running.copy():
             future.cancel()

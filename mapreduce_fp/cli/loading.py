@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import marshal
 import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
@@ -48,7 +49,9 @@ def _import(path: Path) -> ModuleType:
     assert spec is not None
     sys.path.insert(0, str(path.parent))
     sys.modules[name] = module = module_from_spec(spec)
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    code = compile(path.read_bytes(), path, "exec")
+    # Without the GIL, threads fight over the constants of compiled code, but not of loaded code.
+    exec(marshal.loads(marshal.dumps(code)), vars(module))
     cloudpickle.register_pickle_by_value(module)
     return module
 
