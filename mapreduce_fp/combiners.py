@@ -14,7 +14,7 @@ from .copies import ATOMS, own_copy
 from .keys import check_keys
 from .mapping import as_list
 from .mistakes import MapReduceError
-from .nouns import Combined, Combiner, Key, Pairs, Reducer, Value
+from .nouns import Combined, Combiner, Key, Pair, Pairs, Reducer, Value
 from .text import name_of, short
 
 SPOT_CHECKS = 8
@@ -76,6 +76,24 @@ def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> Combined:
                 raise
     check_keys(merged)
     return Combined(list(merged), list(merged.values()))
+
+
+def reduce_combined(reducer: Reducer, base_case: Any, buckets: Combined) -> list[Pair]:
+    """Reduce buckets of one value each, for which a fold is a single call.
+
+    >>> reduce_combined(max, 4, Combined(["a", "b"], [3, 5]))
+    [('a', 4), ('b', 5)]
+    """
+    pairs, can_share = [], type(base_case) in ATOMS
+    for key, value in zip(buckets.keys, buckets.values):
+        so_far = base_case if can_share else own_copy(base_case)
+        try:
+            pairs.append((key, reducer(value, so_far)))
+        except Exception as error:
+            mistakes.explain_reducer(error, reducer, value, so_far, base_case)
+            mistakes.name_key(error, "reduce_bucket", key)
+            raise
+    return pairs
 
 
 def _explain(error: Exception, combiner: Combiner, key: Key, a: Value, b: Value) -> None:

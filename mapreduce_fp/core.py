@@ -13,12 +13,12 @@ from typing import Any
 
 from . import mistakes
 from .backends import Backend, Round, run
-from .combiners import combine_by_key, spot_checked
+from .combiners import combine_by_key, reduce_combined, spot_checked
 from .copies import own_copy
 from .hook import watched
 from .keys import check_keys
 from .mapping import as_list, careful_map
-from .nouns import Bucket, Combiner, Key, Mapper, Pair, Pairs, Record, Reducer, Value
+from .nouns import Bucket, Combined, Combiner, Key, Mapper, Pair, Pairs, Record, Reducer, Value
 
 
 def make_kv_pair(key: Key, value: Value) -> Pair:
@@ -138,6 +138,8 @@ def groupreduce(reducer: Reducer, base_case: Any, buckets: Iterable[Pairs]) -> l
     [('to', 2), ('be', 1)]
     """
     mistakes.check_fold(reducer, base_case)
+    if type(buckets) is Combined:  # A combiner has left one value in each.
+        return reduce_combined(reducer, base_case, buckets)
     return [reduce_bucket(reducer, base_case, bucket) for bucket in buckets]
 
 

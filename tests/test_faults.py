@@ -101,6 +101,18 @@ def test_lawful_combiners_are_accepted(everywhere):
     assert shared == [0]
 
 
+def test_the_fold_after_a_combiner_is_as_careful(everywhere):
+    def prepend(values, so_far):
+        so_far[:0] = values
+        return so_far
+
+    base, data = [0], [("a", [1]), ("b", [2]), ("a", [3])]
+    assert mapreduce(same, prepend, base, data, combiner=add) == [("a", [1, 3, 0]), ("b", [2, 0])]
+    assert base == [0]
+    text = failure(TypeError, reduce_step(add, "", combiner=add), [("odd", 7)])
+    assert "add(7, '')" in text and "on the key 'odd'" in text
+
+
 @dataclass(frozen=True)
 class Point:
     x: float
