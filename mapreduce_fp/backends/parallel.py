@@ -63,7 +63,8 @@ class Parallel(Engine):
         watcher, events = current_watch()
         work, context = Work(side, there, watcher), copy_context()
         pace = Pace(self.pool.workers, _SECONDS_PER_CHUNK, self.chunk_size)
-        costs = _Costs(_margin(self.pool.workers, data))
+        # With few workers, the moving takes a core that could be working.
+        costs = _Costs(margin=1 if self.pool.workers > 2 else 1.5)
         sent: deque[tuple[int, Callable[[], Any]]] = deque()
 
         def receive(leaving: int) -> Iterator[Any]:
@@ -95,22 +96,11 @@ class Parallel(Engine):
         return results()
 
 
-def _margin(workers: int, data: Iterable[Any]) -> float:
-    """How many times longer the work must take than its moving.
-
-    With few workers the moving takes a core that could be working. Files get the benefit of the
-    doubt, since only their results move, and those shrink as the chunks grow.
-    """
-    if workers > 2:
-        return 1
-    return 1.5 if isinstance(data, Splittable) else 2.5
-
-
 @dataclass
 class _Costs:
     """The least time that a record has taken to work on, and to move. Noise only adds time."""
 
-    margin: float
+    margin: float  # How many times longer the work must take than its moving.
     working: float = inf
     moving: float = inf
 
