@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from operator import add, itemgetter
@@ -39,6 +40,17 @@ def union(a, b):
 def reduceby(path, mapper):
     with open(path, encoding="utf-8") as lines:
         return list(toolz.reduceby(first, add_value, toolz.mapcat(mapper, lines), 0).items())
+
+
+def pagerank_loop(links):
+    def one_round(ranks):
+        received = defaultdict(float)
+        for link in links:
+            for page, share in workloads.shares(link, ranks):
+                received[page] += share
+        return received
+
+    return workloads.broadcasting(links, one_round)
 
 
 def bag_of(path):

@@ -87,14 +87,8 @@ def interfaces(text):
         ("hot_key", hot),
     ]:
         job, records = getattr(w, name), list(read_lines(path))
-        command = (
-            "-m",
-            "mapreduce_fp",
-            "run",
-            f"{HERE / 'workloads.py'}:{name}",
-            path,
-            "--backend",
-        )
+        target = f"{HERE / 'workloads.py'}:{name}"
+        command = ("-m", "mapreduce_fp", "run", target, path, "--backend")
         for how, run in {
             "list": partial(ours, job, records),
             "generator": lambda backend, job=job, xs=records: ours(job, (x for x in xs), backend),
@@ -146,6 +140,9 @@ def scaling(text):
             }
             once, tenfold = race(contenders, rounds=2, same=bool).values()
             row(f"{name}, {backend}: seconds", once, tenfold, tenfold / once)
+    plain = {times: partial(rivals.pagerank_loop, w.links(20_000 * times)) for times in (1, 10)}
+    once, tenfold = race(plain, rounds=2, same=bool).values()
+    row("PageRank as a plain loop: seconds", once, tenfold, tenfold / once)
 
 
 SONGS = {
