@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from importlib.util import find_spec, module_from_spec
 from itertools import islice, pairwise
+from statistics import mode
 from typing import Any, NamedTuple, TextIO
 
 from .mistakes import MapReduceError
@@ -17,6 +18,7 @@ _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES = 200
 _SEP_LINE = re.compile(r'"?sep=([^"\n])"?[\s,;]*', re.IGNORECASE)
 _NUMERIC = re.compile(r"\W*\d[\d\W]*")
+_YEAR = re.compile(r"(19|20)\d\d")
 _TOTAL = re.compile(r"(Grand [Tt]otal|GRAND TOTAL|Totals?|TOTALS?|Sum|SUM):?")
 
 
@@ -128,6 +130,20 @@ def _may_be_title(sample: list[Line]) -> bool:
     return len(sample[0].cells) == 1 or _names_over_numbers(sample[1:])
 
 
+def _may_be_data(sample: list[Line]) -> bool:
+    """Tell whether there are columns of numbers, each headed by one more of the same kind."""
+
+    def kind(cell: str) -> tuple[bool, bool]:
+        """Years and dates often name columns of other numbers."""
+        return bool(_YEAR.fullmatch(cell)), len(re.findall(r"\d+", cell)) > 2
+
+    columns = [each for each in zip(*(line.cells for line in sample)) if _all_numeric(each[1:])]
+    return bool(columns) and all(
+        _NUMERIC.fullmatch(top) and kind(top) == mode(map(kind, filter(None, cells)))
+        for top, *cells in columns
+    )
+
+
 def _is_comment(line: Line) -> bool:
     return line.cells[0].startswith("#") and ":" in line.cells[0]
 
@@ -144,6 +160,9 @@ def check_header(span: Span, sample: list[Line]) -> None:
     if _may_be_title(sample) or (len(header.filled) == 1 and _is_comment(header)):
         cause = "Delete it if so. If it is the header, give it plain names and no blank line below"
         raise complaint(span, header.number, f"{short(header.filled)} may be a title. {cause}")
+    if _may_be_data(sample):
+        cause = "Add a header above it. If it is the header, put a letter in one of its numbers"
+        raise complaint(span, header.number, f"{short(header.filled)} may be data. {cause}")
     for name, count in Counter(header.filled).items():
         if count > 1:
             cause = f"the header has {count} columns named {short(name)}. Give each its own name"
