@@ -19,7 +19,6 @@ from .text import name_of, short
 
 SPOT_CHECKS = 8
 TOLERANCE = 1e-6
-_NOTHING = object()
 
 
 @dataclass(frozen=True)
@@ -52,17 +51,18 @@ def combine_by_key(combiner: Combiner, mapped: Iterable[Pairs]) -> Combined:
     if isinstance(combiner, SpotChecked):
         law, combiner, checks_left = combiner, combiner.combiner, SPOT_CHECKS
     merged: dict[Key, Value] = {}
+    nothing = object()  # Threads would contend for a global one.
     for pairs in mapped:
         for pair in pairs if type(pairs) is list else as_list(pairs):
             match pair:
                 case (key, value):
                     try:
-                        earlier = merged.get(key, _NOTHING)
+                        earlier = merged.get(key, nothing)
                     except TypeError:
                         raise mistakes.unhashable(key) from None
                 case _:
                     raise mistakes.bad_pair(pair, pairs, mapped)
-            if earlier is _NOTHING:  # Keep a copy, since the combiner may work in place.
+            if earlier is nothing:  # Keep a copy, since the combiner may work in place.
                 merged[key] = value if type(value) in ATOMS else own_copy(value)
                 continue
             if checks_left:
