@@ -16,6 +16,7 @@ import pytest
 from oracle import A, same
 
 from mapreduce_fp import MapReduceError, group_step, map_step, mapreduce, using_backend
+from mapreduce_fp.backends.parallel import _Costs
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -188,6 +189,19 @@ def test_read_ahead_is_bounded(backend):
     with pytest.raises(ZeroDivisionError):
         mapreduce(lambda n: [(0, 1 / (n - 5000))], add, 0, endless, backend=backend)
     assert next(endless) < 100_000
+
+
+@pytest.mark.parametrize("moving, tried_again", [(1.0, True), (10.0, False)])
+def test_a_long_job_tries_the_workers_once_more_after_a_close_call(moving, tried_again):
+    costs = _Costs(margin=1.5)
+    costs.of_sending(100, working=1.0, moving=moving)
+    costs.of_staying(100, working=1.0)
+    assert not costs.sending_pays
+    costs.of_staying(1000, working=10.0)
+    assert costs.sending_pays == tried_again
+    costs.of_sending(100, working=1.0, moving=moving)
+    costs.of_staying(1000, working=10.0)
+    assert not costs.sending_pays
 
 
 def test_a_callers_executor_is_left_running():

@@ -22,6 +22,7 @@ from .rounds import Engine, Round, Splittable
 from .tasks import Task, Work, map_and_shuffle
 
 _SECONDS_PER_CHUNK = 1.0
+_SECONDS_BEFORE_SECOND_TRY = 5.0
 # Rough costs of sending, in seconds. They only have to tell a light reducer from a heavy one.
 _TO_SEND_A_BUCKET, _TO_SEND_A_VALUE, _NEGLIGIBLE = 5e-6, 1e-6, 0.1
 
@@ -103,6 +104,7 @@ class _Costs:
     margin: float  # How many times longer the work must take than its moving.
     working: float = inf
     moving: float = inf
+    until_second_try: float = _SECONDS_BEFORE_SECOND_TRY
 
     @property
     def sending_pays(self) -> bool:
@@ -113,9 +115,14 @@ class _Costs:
         self.moving = min(self.moving, moving / size)
 
     def of_staying(self, size: int, working: float) -> None:
-        """Try the workers again if the work has grown much heavier."""
-        if working / size > 4 * self.margin * self.moving:
-            self.working = self.moving = inf
+        """Try the workers again if the work has grown much heavier, or if it was a close call.
+
+        The first chunks are small, and so repeat fewer keys and cost more to move than later ones.
+        """
+        self.until_second_try -= working
+        close_call = self.until_second_try < 0 and self.working > self.moving / 2
+        if close_call or working / size > 4 * self.margin * self.moving:
+            self.working = self.moving = self.until_second_try = inf
 
 
 def _while_light(
