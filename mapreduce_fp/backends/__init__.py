@@ -3,7 +3,8 @@
     rounds                  what a backend is asked to do
     serial                  does it all in the caller
     plan                    does it with workers: map tasks, the shuffle, reduce tasks
-    pools, cluster          are real workers: on this machine, and on Dask
+    pools, processes        are real workers on this machine
+    cluster                 is real workers on Dask
     simulation, schedule    are pretend workers, which can crash or be slow
     chunks, routing         cut the records among map tasks, and the keys among reduce tasks
     tasks, pickling         carry a task to a worker, and its outcome back
@@ -11,7 +12,7 @@
 
 To add a backend, subclass plan.Parallel and say in `start` how a task reaches a worker. Then
 add its name to NAMES, and a line for it to `_engine` below. pools.Threads is the shortest example.
-If tasks' outputs should stay on the workers, follow cluster.Cluster, which also has a `collect`.
+If tasks' outputs should stay on the workers, follow cluster.Cluster, which also has a `fetched`.
 """
 
 import sys
@@ -101,8 +102,8 @@ def run(rounds: Sequence[Round], data: Iterable[Record], backend: Backend | None
 
 @watched("job", encloses=True)
 def _run_job(engine: Engine, rounds: Sequence[Round], data: Any) -> list[Pair]:
-    for round in rounds:
-        data = _run_round(engine, round, data)
+    for number, round in enumerate(rounds, start=1):
+        data = _run_round(engine, round._replace(is_last=number == len(rounds)), data)
     return engine.collect(data)
 
 
@@ -149,6 +150,10 @@ def _engine(settings: Settings) -> AbstractContextManager[Engine]:
         from .cluster import on_cluster
 
         return on_cluster(*settings)
+    if settings.backend == "processes":
+        from .processes import on_processes
+
+        return on_processes(settings.workers, settings.chunk_size)
     from .pools import on_pool
 
     return on_pool(*settings)

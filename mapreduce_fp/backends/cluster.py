@@ -7,7 +7,7 @@ worker without looking inside. The client gets only reports and the job's result
 import logging
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -18,9 +18,8 @@ from weakref import WeakSet
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 
 from ..common.errors import MapReduceError
-from ..common.types import Pair
 from .pickling import Sealed, sealed
-from .plan import Held, Parallel, Wait
+from .plan import Parallel, Wait
 from .remote_errors import opened_error
 from .rounds import Engine
 from .tasks import Outcome, Task, run_sealed
@@ -105,6 +104,7 @@ class Cluster(Parallel):
     futures: WeakSet[Future] = field(default_factory=WeakSet)
     reduce_tasks_started: int = 0
     seconds_per_chunk: ClassVar[float] = 10.0
+    may_map_again: ClassVar[bool] = True
 
     def start(self, task: Task) -> Wait:
         # A chunk goes inside its task, so that Dask still has it for a retry.
@@ -124,8 +124,8 @@ class Cluster(Parallel):
 
         return outcome
 
-    def collect(self, data: Held) -> list[Pair]:
-        return super().collect(Held([Sealed(self._result_of(each)) for each in data.outputs]))
+    def fetched(self, outputs: Sequence[Any]) -> Iterable[Any]:
+        return (Sealed(self._result_of(output)) for output in outputs)
 
     def _result_of(self, future: Future) -> Any:
         """Wait for as long as the cluster has a worker, or has asked for one."""

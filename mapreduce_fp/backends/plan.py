@@ -15,7 +15,7 @@ itself, in place of steps 2 to 4: see pools.Pool.
 
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
@@ -26,28 +26,37 @@ from ..common.hook import current_watch
 from ..common.types import Pair, Record
 from .chunks import Pace, chunks_of
 from .pickling import Sealed, opened, sealed
-from .rounds import Engine, Piece, Round
-from .routing import Census, split_task
+from .rounds import MANY, Engine, Piece, Round
+from .routing import Census, Report, split_task
 from .shared_state import check_it_is_a_cache
 from .tasks import Outcome, Task, TaskFunction, TaskResult, Work, opened_work
 
 Wait: TypeAlias = Callable[[], Outcome]
 BYTES_PER_PARTITION = 2**27
-_MANY_KEYS = 10_000
 
 
 def map_task(round: Round, records: Iterable[Record]) -> TaskResult:
-    """Sort the chunk's own pairs, so that each of its keys travels once."""
-    shuffled = round.shuffle(round.map_side(records))
     if round.reduce_side is None:
-        return TaskResult([shuffled])
-    piece = Piece.of(shuffled)
-    return TaskResult([piece], report=(piece.keys, piece.sizes()))
+        return pairs_for_later(round.shuffle(round.map_side(records)))
+    return piece_for_later(piece_of(round, records))
+
+
+def piece_of(round: Round, records: Iterable[Record]) -> Piece:
+    """Map a chunk, and sort its own pairs, so that each of its keys travels once."""
+    return Piece.of(round.shuffle(round.map_side(records)))
+
+
+def piece_for_later(piece: Piece) -> TaskResult:
+    return TaskResult([piece], Report(piece.keys, piece.sizes()))
 
 
 def reduce_task(round: Round, *pieces: Piece) -> TaskResult:
     assert round.reduce_side is not None
-    return TaskResult([round.reduce_side(round.merge(pieces))])
+    return pairs_for_later(round.reduce_side(round.merge(pieces)))
+
+
+def pairs_for_later(pairs: list[Pair]) -> TaskResult:
+    return TaskResult([pairs], report=len(pairs))
 
 
 def cache_trial_task(work: Sealed, first_count: int, *inputs: Any) -> TaskResult:
@@ -61,10 +70,12 @@ class Held(NamedTuple):
     """A round's pairs, in order, as the outputs of its last tasks. Nobody has opened them yet."""
 
     outputs: list[Any]
+    lengths: list[int]  # How many pairs each holds.
 
 
 def held(outcomes: Iterable[Outcome]) -> Held:
-    return Held([outcome.outputs[0] for outcome in outcomes])
+    done = list(outcomes)
+    return Held([each.outputs[0] for each in done], [opened(each.report) for each in done])
 
 
 @dataclass
@@ -75,6 +86,7 @@ class Parallel(Engine):
     chunk_size: int | None
     seconds_per_chunk: ClassVar[float] = 2.0
     partitions_per_worker: ClassVar[int] = 2
+    may_map_again: ClassVar[bool] = False  # To replace a piece that was lost with its worker.
 
     @abstractmethod
     def start(self, task: Task) -> Wait:
@@ -89,17 +101,24 @@ class Parallel(Engine):
         return held(self.run_tasks("reduce", partial(reduce_task, round), self.route(mapped)))
 
     def collect(self, data: Any) -> list[Pair]:
-        return list(concat(map(opened, data.outputs))) if isinstance(data, Held) else data
+        if not isinstance(data, Held):
+            return super().collect(data)
+        return list(concat(map(opened, self.fetched(data.outputs))))
+
+    def fetched(self, outputs: Sequence[Any]) -> Iterable[Any]:
+        """Bring tasks' outputs to the caller, if they have stayed on the workers."""
+        return outputs
 
     def route(self, mapped: Iterable[Outcome]) -> list[tuple[Any, ...]]:
         """Turn a piece from each map task into the pieces for each reduce task."""
         census, numbered, size = Census(), [], 0
         for outcome in mapped:
             numbers = census.add(*opened(outcome.report))
-            numbered.append((outcome.outputs[0], outcome.report, numbers))
+            report = outcome.report if self.may_map_again else None
+            numbered.append((outcome.outputs[0], numbers, report))
             size += outcome.size
         # Many keys even out, and each further partition would make the next round send them again.
-        per_worker = 1 if len(census.numbers) > _MANY_KEYS else self.partitions_per_worker
+        per_worker = 1 if len(census.numbers) > MANY else self.partitions_per_worker
         edges = census.edges(max(per_worker * self.workers, size // BYTES_PER_PARTITION))
         split = self.run_tasks("split", partial(split_task, edges), numbered)
         return list(zip(*(outcome.outputs for outcome in split)))

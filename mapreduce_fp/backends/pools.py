@@ -1,4 +1,4 @@
-"""Workers on this machine: threads, processes, or a pool that the user already has."""
+"""Workers on this machine: what all pools share, then threads and the pools that users bring."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -8,18 +8,17 @@ from functools import cache, partial
 from itertools import count
 from multiprocessing.pool import ThreadPool
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import loky
 
 from ..common.types import Bucket, Pair, Record
-from .pickling import Sealed, opened
-from .plan import Held, Parallel, Wait, held, map_task
-from .processes import warm_processes
-from .rounds import Round
+from .pickling import opened
+from .plan import Held, Parallel, Wait, held, pairs_for_later, piece_for_later, piece_of
+from .rounds import MANY, Piece, Round
 from .tasks import Outcome, Task, TaskResult
 
-MANY_BUCKETS, _TIMED_BUCKETS = 10_000, 200
+_TIMED_BUCKETS = 200
 # Rough costs of sending, in seconds. They only have to tell a light reducer from a heavy one.
 _TO_SEND_A_BUCKET, _TO_SEND_A_VALUE = 10e-6, 1e-6
 _POLL_SECONDS = 0.2  # On Windows, Ctrl-C cannot interrupt a wait, so each wait is short.
@@ -27,20 +26,10 @@ _POLL_SECONDS = 0.2  # On Windows, Ctrl-C cannot interrupt a wait, so each wait 
 
 @contextmanager
 def on_pool(backend: Any, workers: int | None, chunk_size: int | None) -> Iterator[Parallel]:
-    size = workers or _cores()
+    size = workers or cores()
     if backend == "threads":
         with ThreadPool(size) as threads:  # Unlike an executor's, these never hold up an exit.
             yield Threads(size, chunk_size, threads)
-    elif backend == "processes":
-        unfinished: set[Future[Outcome]] = set()
-        with warm_processes(size, unfinished) as executor:
-            try:
-                yield ExecutorPool(size, chunk_size, executor, unfinished=unfinished)
-            except Exception:  # Short tasks end sooner than new workers would start.
-                wait(unfinished.copy(), _POLL_SECONDS)
-                raise
-            finally:
-                unfinished -= {future for future in unfinished.copy() if future.done()}
     elif hasattr(backend, "submit"):
         may_be_many = workers is None and isinstance(backend, ThreadPoolExecutor)
         pool = ExecutorPool(size, chunk_size, backend, size_is_a_guess=may_be_many)
@@ -74,21 +63,23 @@ class Pool(Parallel):
         mapped: Iterable[Outcome] = self.run_on_chunks("map", task, data)
         if may_route:
             mapped = list(mapped)
-            if all(opened(outcome.report) for outcome in mapped):
+            if all(outcome.outputs for outcome in mapped):
                 return self.reduce_apart(round, mapped)
-        buckets = round.merge(opened(outcome.outputs[0]) for outcome in mapped)
-        return self._reduce(round.reduce_side, buckets)
+        return self._reduce(round.reduce_side, round.merge(map(self._piece_from, mapped)))
+
+    def _piece_from(self, outcome: Outcome) -> Piece:
+        [piece] = map(opened, self.fetched(outcome.outputs or [outcome.report]))
+        return cast(Piece, piece)
 
     def _is_evenly_held(self, data: Any) -> bool:
         """Tell whether the last round's outputs will do as this round's chunks, unopened."""
-        outputs = data.outputs if isinstance(data, Held) and self.chunk_size is None else []
-        sizes = [len(output) for output in outputs if isinstance(output, Sealed)]
+        sizes = data.lengths if isinstance(data, Held) and self.chunk_size is None else []
         return bool(sizes) and max(sizes) <= 1.25 * sum(sizes) / self.workers
 
     def _reduce(self, reduce_side: Callable[..., Any], buckets: Sequence[Bucket]) -> list[Pair]:
         """Send the buckets to workers, unless they are many and the first prove light."""
         pairs: list[Pair] = []
-        if len(buckets) > MANY_BUCKETS and self.chunk_size is None:
+        if len(buckets) > MANY and self.chunk_size is None:
             first, buckets = buckets[:_TIMED_BUCKETS], buckets[_TIMED_BUCKETS:]
             to_send = len(first) * _TO_SEND_A_BUCKET + sum(map(len, first)) * _TO_SEND_A_VALUE
             start = perf_counter()
@@ -100,15 +91,15 @@ class Pool(Parallel):
 
 
 def _map_task_on_pool(round: Round, may_route: bool, records: Iterable[Record]) -> TaskResult:
-    """A map task that reports its keys only if they are worth routing."""
-    result = map_task(round, records)
-    keys, sizes = result.report
-    is_thin = len(keys) > MANY_BUCKETS and sum(sizes) < 2 * len(keys)
-    return result if may_route and not is_thin else TaskResult(result.outputs)
+    """A map task that gives its piece straight to the caller, unless it is worth routing."""
+    piece = piece_of(round, records)
+    # Such a piece is hardly larger than its share of the result, which the caller must open anyway.
+    is_thin = round.is_last and len(piece.keys) > MANY and sum(piece.sizes()) < 2 * len(piece.keys)
+    return piece_for_later(piece) if may_route and not is_thin else TaskResult([], report=piece)
 
 
 def _reduce_buckets(reduce_side: Callable[..., Any], buckets: list[Bucket]) -> TaskResult:
-    return TaskResult([reduce_side(buckets)])
+    return pairs_for_later(reduce_side(buckets))
 
 
 @dataclass
@@ -127,6 +118,12 @@ class Threads(Pool):
         return outcome
 
 
+def result_of(future: Future[Outcome]) -> Outcome:
+    while not future.done():
+        wait([future], _POLL_SECONDS)
+    return future.result()
+
+
 @dataclass
 class ExecutorPool(Pool):
     executor: Executor
@@ -141,9 +138,7 @@ class ExecutorPool(Pool):
         def outcome() -> Outcome:
             if self.size_is_a_guess:  # An executor does not tell its size, so see what it runs.
                 self.workers = max(self.workers, sum(f.running() for f in self.unfinished.copy()))
-            while not future.done():
-                wait([future], _POLL_SECONDS)
-            return future.result()
+            return result_of(future)
 
         return outcome
 
@@ -176,6 +171,6 @@ def _call_numbered(numbered: tuple[int, Task]) -> tuple[int, Outcome]:
 
 
 @cache
-def _cores() -> int:
+def cores() -> int:
     """Count the cores that this process may use, which a container may limit."""
     return int(loky.cpu_count())

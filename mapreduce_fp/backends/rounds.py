@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from ..common.collector import lazy_collector
 from ..common.types import Bucket, Combined, Key, Pair, Pairs, Record
 
+# With more keys or values than this, it matters for speed how they are held and moved.
+MANY = 10_000
 IN_A_JOB = ContextVar("in_a_job", default=False)
 # Where the checks of one round keep their notes. Its tasks share them if they share a process.
 ROUND_NOTES: ContextVar[dict[Any, Any]] = ContextVar("round_notes")
@@ -51,6 +53,7 @@ class Round(NamedTuple):
     reduce_side: Callable[[Any], list[Pair]] | None
     has_mapper: bool = True
     combines: bool = False
+    is_last: bool = False
     # If the round is just the lesson's mapreduce, this runs all of it with one call.
     run_directly: Callable[[Iterable[Record]], list[Pair]] | None = None
 

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import NamedTuple
 
 from ..common.errors import MapReduceError
 from ..common.text import short
@@ -16,6 +17,13 @@ from .rounds import Piece
 from .tasks import TaskResult
 
 _KEY_WEIGHT = 8  # A key is about as much work as this many values.
+
+
+class Report(NamedTuple):
+    """What a map task tells the caller about its piece."""
+
+    keys: list[Key]
+    sizes: list[int]
 
 
 @dataclass
@@ -46,23 +54,28 @@ class Census:
 
 
 def split_task(
-    edges: list[int], piece: Piece, report: tuple[list[Key], list[int]], numbers: Sequence[int]
+    edges: list[int], piece: Piece, numbers: Sequence[int], report: Report | None
 ) -> TaskResult:
-    """Split a map task's piece into one for each partition.
+    """Split a map task's piece into one for each partition, given the number of each key.
 
-    It goes by key and not by position, since a chunk that is mapped again after a worker's death
-    may give its keys in another order: the mapper may loop over a set.
+    The report comes along if the chunk may have been mapped again, after a worker's death. Its
+    keys may then be in another order, since the mapper may loop over a set.
     """
+    if report and report.keys != piece.keys:
+        numbers = _renumbered(piece.keys, dict(zip(report.keys, numbers)))
     parts = [piece._replace(keys=[], values=[]) for _ in edges]
-    reported_keys, _sizes = report
-    part_of = {key: parts[bisect_right(edges, n)] for key, n in zip(reported_keys, numbers)}
-    for key, values in zip(piece.keys, piece.values):
-        if key not in part_of:
+    for key, values, number in zip(piece.keys, piece.values, numbers):
+        part = parts[bisect_right(edges, number)]
+        part.keys.append(key)
+        part.values.append(values)
+    return TaskResult(parts)
+
+
+def _renumbered(keys: list[Key], number_of: dict[Key, int]) -> list[int]:
+    for key in keys:
+        if key not in number_of:
             raise MapReduceError(
                 f"map: a chunk was mapped again after a worker died, and gave the new key "
                 f"{short(key)}. A mapper must give the same pairs for the same record."
             )
-        part = part_of[key]
-        part.keys.append(key)
-        part.values.append(values)
-    return TaskResult(parts)
+    return [number_of[key] for key in keys]

@@ -41,7 +41,7 @@ TaskFunction: TypeAlias = Callable[..., TaskResult]
 class Work:
     """What the tasks of one side of a round have in common."""
 
-    side: str  # "map" or "reduce", or a task of the library's own: "split" or "trial".
+    side: str  # "map" or "reduce", or a task of the library's own: "split", "send" or "trial".
     function: TaskFunction
     watcher: Watcher | None
     arithmetic: decimal.Context = field(default_factory=lambda: decimal.getcontext().copy())
@@ -77,6 +77,10 @@ def _work_and_snapshot(work: Sealed) -> tuple[Work, Snapshot]:
     return ready, snapshot(ready.function)
 
 
+def forget_the_work() -> None:
+    _work_and_snapshot.cache_clear()
+
+
 @dataclass
 class Outcome:
     """What a task gave or raised, what it printed, and what a watcher was told."""
@@ -86,7 +90,7 @@ class Outcome:
     error: BaseException | Sealed | None = None
     events: Any = ()
     seconds: float = 0.0
-    size: int = 0  # The bytes of the outputs, if they are sealed.
+    size: int = 0  # The bytes of the outputs and the report, as far as they are sealed.
     changed: Sequence[str] = ()  # The captured variables whose copies it has changed.
     stdout: str = ""
     stderr: str = ""
@@ -137,15 +141,27 @@ def _run(side: str, function: TaskFunction, inputs: list[Any]) -> TaskResult:
     return function(*inputs)
 
 
-def run_sealed(work: Sealed, *inputs: Sealed, afresh: bool = False) -> Outcome:
-    """Run a task that has reached another process, and seal its outcome for the way back."""
+def _all_sealed(outputs: Sequence[Any]) -> list[Sealed]:
+    return list(map(sealed, outputs))
+
+
+def run_sealed(
+    work: Sealed,
+    *inputs: Any,
+    afresh: bool = False,
+    pack: Callable[[Sequence[Any]], list[Any]] = _all_sealed,
+) -> Outcome:
+    """Run a task that has reached another process, and seal its outcome for the way back.
+
+    With `afresh`, it gets a new copy of the work. `pack` says what to send for the outputs.
+    """
     outcome, stdout, stderr = Outcome(), io.StringIO(), io.StringIO()
     with redirect_stdout(stdout), redirect_stderr(stderr), in_a_job():
         try:
             ready, before = (_work_and_snapshot.__wrapped__ if afresh else _work_and_snapshot)(work)
             outcome = Task(ready, inputs)()
             outcome.changed = changed(before, snapshot(ready.function))
-            outputs, report = list(map(sealed, outcome.outputs)), sealed(outcome.report)
+            outputs, report = pack(outcome.outputs), sealed(outcome.report)
         except Exception as error:
             outcome.error, outputs, report = error, [], None
     return replace(
@@ -154,7 +170,7 @@ def run_sealed(work: Sealed, *inputs: Sealed, afresh: bool = False) -> Outcome:
         report=report,
         error=outcome.error and sealed_error(outcome.error),
         events=sealed(outcome.events),
-        size=sum(map(len, outputs)),
+        size=sum(len(each) for each in [*outputs, report] if isinstance(each, Sealed)),
         stdout=stdout.getvalue(),
         stderr=stderr.getvalue(),
     )

@@ -13,8 +13,6 @@ from .explanations import explain_combiner, explain_reducer, name_key
 from .keys import check_hashable
 from .reducers import may_change_values
 
-MANY_KEYS = 10_000  # Past this, a bucket around each combined value costs more than reducing it.
-
 
 def combine(combiner: Combiner, mapped: Iterable[Pairs]) -> dict[Key, Value]:
     """Merge each key's values as they arrive.
@@ -54,7 +52,7 @@ def combine(combiner: Combiner, mapped: Iterable[Pairs]) -> dict[Key, Value]:
 
 
 def reduce_combined(reducer: Reducer, base_case: Any, buckets: Combined) -> list[Pair]:
-    """The one shortcut past core.py: with one value for each of MANY_KEYS, a fold is one call.
+    """The one shortcut past core.py: with one value for each of many keys, a fold is one call.
 
     >>> reduce_combined(max, 4, Combined(["a", "b"], [3, 5]))
     [('a', 4), ('b', 5)]

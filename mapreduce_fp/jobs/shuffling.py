@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import starmap
 
 from .. import core
-from ..backends.rounds import Piece
+from ..backends.rounds import MANY, Piece
 from ..common.hook import watched
 from ..common.types import Bucket, Combined, Combiner, Key, Pairs, Value
-from .combiners import MANY_KEYS, combine
+from .combiners import combine
 from .explanations import call_core
 from .keys import check_keys
 
@@ -43,6 +43,6 @@ def merge(pieces: Iterable[Piece], combiner: Combiner | None = None) -> Sequence
 
 
 def _one_value_each(value_of: dict[Key, Value]) -> Sequence[Bucket]:
-    if len(value_of) > MANY_KEYS:
+    if len(value_of) > MANY:  # A bucket around each value would cost more than reducing it.
         return Combined(list(value_of), list(value_of.values()))
     return core.sort_into_buckets([value_of.items()])

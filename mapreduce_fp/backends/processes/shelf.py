@@ -1,0 +1,60 @@
+"""Let a worker process keep a task's large output, as it is, for the next task that needs it.
+
+Pickling a value and unpickling it take about as long as mapping and sorting it. So a large output
+stays on the worker's shelf, and the caller gets only a label. All of this runs on a worker.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import Any
+
+from ..pickling import Sealed, sealed
+from ..rounds import MANY, Piece
+from ..tasks import Outcome, run_sealed
+
+
+@dataclass(frozen=True)
+class Label:
+    """Says where an output is kept."""
+
+    worker: int
+    number: int
+
+
+_SHELF: dict[Label, Any] = {}
+_NUMBERS = count()
+
+
+def run_beside_the_shelf(
+    workers: int, work: Sealed, inputs: Sequence[Sealed | Label], worker: int
+) -> Outcome:
+    """Run a task on the worker that holds every input that comes as a label."""
+    found = [_SHELF[each] if isinstance(each, Label) else each for each in inputs]
+    return run_sealed(work, *found, pack=partial(_shelved_or_sealed, workers, worker))
+
+
+def clear_the_shelf(_worker: int | None = None, *, but_for: Collection[Label] = ()) -> None:
+    for label in _SHELF.keys() - but_for:
+        del _SHELF[label]
+
+
+def _shelved_or_sealed(workers: int, worker: int, outputs: Sequence[Any]) -> list[Label | Sealed]:
+    """Several outputs are for several tasks. Those are dealt out in turn, so keep only our own."""
+    own_places = range(worker, len(outputs), workers) if len(outputs) > 1 else [0]
+    return [
+        _shelved(worker, output) if place in own_places and _is_large(output) else sealed(output)
+        for place, output in enumerate(outputs)
+    ]
+
+
+def _shelved(worker: int, output: Any) -> Label:
+    label = Label(worker, next(_NUMBERS))
+    _SHELF[label] = output
+    return label
+
+
+def _is_large(output: Piece | list[Any]) -> bool:
+    """Small outputs are always pickled, so a first try shows whether a job's values can be."""
+    return (sum(output.sizes()) if isinstance(output, Piece) else len(output)) > MANY
