@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 from mapreduce_fp import MapReduceError, pipeline, read_jsonl, read_pairs, write_pairs
 from mapreduce_fp.files.json_text import json_lines
 
+MARKS = ["\0", r', "\u0000", ', "], null, ["]  # What could be taken for the end of a line.
 numbers = st.integers() | st.floats(allow_nan=False, allow_infinity=False)
-atoms = st.none() | st.booleans() | numbers | st.text(max_size=5) | st.just("], null, [")
+atoms = st.none() | st.booleans() | numbers | st.text(max_size=5) | st.sampled_from(MARKS)
 keys = st.recursive(atoms, lambda inner: st.lists(inner, max_size=3).map(tuple), max_leaves=4)
 values = st.recursive(
     atoms,

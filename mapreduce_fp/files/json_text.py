@@ -4,12 +4,11 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
-from toolz import partition_all
+from toolz import interpose, partition_all
 
 from ..common.errors import MapReduceError
 from ..common.text import short
@@ -49,11 +48,12 @@ def _all_at_once(pairs: Sequence[Pair]) -> str | None:
     """Encode the usual kinds of pairs with msgspec, which is several times faster than json."""
     if not (_HAS_MSGSPEC and _are_plain_pairs(pairs)):
         return None
-    with_spaces: partial[Any] = partial(msgspec.json.format, indent=0)
-    try:
-        return b"\n".join(map(with_spaces, map(msgspec.json.encode, pairs))).decode()
+    try:  # One call is far quicker than one for each pair. A NUL marks where each line ends.
+        array = msgspec.json.encode(list(interpose("\0", pairs)))
     except ValueError:  # Going pair by pair will name the culprit.
         return None
+    text = msgspec.json.format(array, indent=0).decode()[1:-1].replace(r', "\u0000", ', "\n")
+    return text if text.count("\n") == len(pairs) - 1 else None  # Or a pair held a NUL too.
 
 
 def _without_controls(text: str) -> str:
