@@ -11,6 +11,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from ...common.collector import lazy_collector
 from ..cost import Cost
 from ..notes import RunNote
 from .contents import versions
@@ -29,6 +30,7 @@ def document(recording: RunNote, cost: Cost, picture: str) -> str:
     return Template(_read("document.html")).substitute(name=escape(recording.name), body=body)
 
 
+@lazy_collector()
 def fragment(recording: RunNote, cost: Cost, picture: str) -> str:
     """Give the part that a notebook shows. Until its script runs, that is the text picture."""
     template = Template(_read("fragment.html"))

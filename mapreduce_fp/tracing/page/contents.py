@@ -12,7 +12,7 @@ from ..notes import CALLER, NamedRound, RoundNote, RunNote, StepNote, TaskNote
 from ..stages import Stage, stages_of, warnings
 from .index import Index, index_of, readers_of
 from .packing import Json
-from .tables import tables
+from .tables import key_writer, tables
 from .timeline import task_history, timeline_of
 
 _LETTERS_FOR_KEYS = 1_000_000  # For the text of keys, their values and their results.
@@ -40,12 +40,13 @@ def versions(recording: RunNote, cost: Cost) -> Iterator[Json]:
     rounds = [_round(each, index, names) for each, index in zip(named, indexes)]
     all_keys = sum(len(index.entry_of) for index in indexes) or 1
     shares = [max(len(index.entry_of) / all_keys, _SMALLEST_SHARE) for index in indexes]
+    writers = list(map(key_writer, indexes))
     for halvings, with_records in product(range(_MOST_HALVINGS), _SHARES_WITH_RECORDS):
         letters = _LETTERS_FOR_KEYS / 2**halvings
         yield whole | {
             "rounds": [
-                round | tables(index, letters * share, with_records)
-                for round, index, share in zip(rounds, indexes, shares)
+                round | tables(index, written, letters * share, with_records)
+                for round, index, written, share in zip(rounds, indexes, writers, shares)
             ]
         }
 

@@ -1,6 +1,7 @@
 """Choose the keys and records that a page has room for, and write them out as text."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from heapq import nlargest
 from math import ceil
 
@@ -21,17 +22,19 @@ _RECORDS_BEFORE_FAILURE = 3
 _FEW_PAIRS = 150  # Up to here, each pair gets its own arrow.
 
 
-def tables(index: Index, letters: float, share_with_records: float) -> Json:
+def key_writer(index: Index) -> Callable[[KeyEntry], Json]:
+    """Give a function that writes out a key, once for all the versions of a page."""
+    return cache(lambda entry: _key(entry, _measure(index)(entry), index.folds))
+
+
+def tables(
+    index: Index, written: Callable[[KeyEntry], Json], letters: float, share_with_records: float
+) -> Json:
     """Keep the keys with the most pairs, up to so many letters. Keep records of the largest."""
     everything = list(index.entry_of.values())
     with_buckets = [entry for entry in everything if entry.task is not None]
-    pairs_of = _pairs if index.has_every_record else _size
-
-    def written(entry: KeyEntry) -> Json:
-        return _key(entry, pairs_of(entry), index.folds)
-
     largest = _as_many_as_fit(
-        nlargest(MOST_KEYS, with_buckets or everything, pairs_of), written, letters
+        nlargest(MOST_KEYS, with_buckets or everything, _measure(index)), written, letters
     )
     first = _first_records(index.records, min(_FIRST_RECORDS, ceil(letters / _LETTERS_PER_RECORD)))
     keys_of = _sources(list(largest)[: ceil(len(largest) * share_with_records)], first)
@@ -42,7 +45,7 @@ def tables(index: Index, letters: float, share_with_records: float) -> Json:
     emitted = {key for key, _ in concat(pairs_at.values())}
     entries = [each for each in everything if each in largest or each.key in emitted or each.failed]
     place_of = {entry.key: place for place, entry in enumerate(entries)}
-    keys = [largest.get(entry) or written(entry) for entry in entries]
+    keys = [written(entry) for entry in entries]
     records = [_record(index.records[n], pairs, place_of) for n, pairs in pairs_at.items()]
 
     has_all = index.has_every_record and len(records) == len(index.records)
@@ -63,6 +66,10 @@ def _as_many_as_fit(
         if letters < 0:
             break
     return kept
+
+
+def _measure(index: Index) -> Callable[[KeyEntry], int]:
+    return _pairs if index.has_every_record else _size
 
 
 def _size(entry: KeyEntry) -> int:
