@@ -20,6 +20,7 @@ _FEW_RECORDS, _FEW_BYTES = 20_000, 10**6
 _MOST_STREAMED = 2**16
 _MOST_BYTES_HELD = 2**24
 _LARGEST_FIRST_CHUNK = 2**20
+_SHORTEST_SECONDS = 0.05
 
 
 @dataclass
@@ -30,12 +31,14 @@ class Pace:
     seconds_per_chunk: float
     fixed_size: int | None = None
     best_size: int | None = None
+    speed: float = 0.0  # How much of the data a worker gets through in a second.
     sizes_under_way: deque[int] = field(default_factory=deque)
 
     def learn(self, seconds: float) -> None:
         """Hear how long the oldest chunk took. Do not trust a small one too far."""
         size = self.sizes_under_way.popleft()
-        self.best_size = min(ceil(size * self.seconds_per_chunk / max(seconds, 1e-9)), 64 * size)
+        self.speed = size / max(seconds, 1e-9)
+        self.best_size = min(ceil(self.speed * self.seconds_per_chunk), 64 * size)
 
 
 def chunks_of(data: Iterable[Record], pace: Pace) -> Iterator[Iterable[Record]]:
@@ -78,8 +81,8 @@ def _slices(data: Any, pace: Pace) -> Iterator[Iterable[Record]]:
     start = 0
     while start < total:
         size = pace.best_size or min(ceil(total / (64 * pace.workers)), _LARGEST_FIRST_CHUNK)
-        if total <= few:  # A few records may differ widely in cost, so keep several waves.
-            size = min(size, ceil(total / (4 * pace.workers)))
+        if total <= few:
+            size = min(size, _careful_size(total, total - start, pace))
         if isinstance(data, list | tuple):
             size = min(size, 2 * _how_many_fit(data[start]))
         waves = ceil((total - start) / (size * pace.workers))
@@ -90,6 +93,12 @@ def _slices(data: Any, pace: Pace) -> Iterator[Iterable[Record]]:
                 pace.sizes_under_way.append(stop - start)
                 yield records
                 start = stop
+
+
+def _careful_size(total: int, left: int, pace: Pace) -> int:
+    """A few records may differ widely in cost, so keep several waves, and end with short ones."""
+    half_the_rest = max(left / (2 * pace.workers), pace.speed * _SHORTEST_SECONDS)
+    return ceil(min(total / (4 * pace.workers), half_the_rest))
 
 
 def _cut(data: Sequence[Record] | Splittable, start: int, stop: int) -> tuple[Any, int]:

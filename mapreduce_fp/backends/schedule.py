@@ -6,6 +6,7 @@ output stays on its worker and dies with it, but a reduce task's output is safe 
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -74,11 +75,13 @@ class _Play:
     slow: Collection[int]
     deaths: Mapping[int, float]
     now: float = 0.0
+    waiting: list[TaskName] = field(default_factory=list)  # A heap, so map tasks come first.
     running: dict[int, Attempt] = field(default_factory=dict)  # By worker.
     done: dict[TaskName, Attempt] = field(default_factory=dict)
     wasted: list[Attempt] = field(default_factory=list)
 
     def to_the_end(self) -> list[Attempt]:
+        self.waiting = sorted(self.sizes)
         while len(self.done) < len(self.sizes):
             for worker in range(self.troubles.workers):
                 if worker not in self.running and self.deaths.get(worker, float("inf")) > self.now:
@@ -90,14 +93,14 @@ class _Play:
         return sorted([*self.done.values(), *self.wasted], key=lambda a: (a.start, a.worker))
 
     def give_work_to(self, worker: int) -> None:
-        to_do = [name for name in self.sizes if name not in self.done]
-        ready = [name for name in to_do if name[0] == "map"] or to_do
         under_way = [attempt[:2] for attempt in self.running.values()]
-        if waiting := [name for name in ready if name not in under_way]:
-            self.start(waiting[0], worker, backup=False)
+        is_mapping = any(side == "map" for side, _ in under_way + self.waiting[:1])
+        side = "map" if is_mapping else "reduce"
+        if self.waiting and self.waiting[0][0] == side:
+            self.start(heappop(self.waiting), worker, backup=False)
         elif self.troubles.backups and worker not in self.slow:
             lone = [a for a in self.running.values() if under_way.count(a[:2]) == 1]
-            if last := max((a for a in lone if a[:2] in ready), key=lambda a: a.end, default=None):
+            if last := max((a for a in lone if a.side == side), key=lambda a: a.end, default=None):
                 self.start(last[:2], worker, backup=True)
 
     def start(self, name: TaskName, worker: int, *, backup: bool) -> None:
@@ -118,6 +121,9 @@ class _Play:
         for worker in [each for each, moment in self.deaths.items() if moment == self.now]:
             if attempt := self.running.pop(worker, None):
                 self.wasted.append(attempt._replace(end=self.now, outcome="crashed"))
+                if all(other[:2] != attempt[:2] for other in self.running.values()):
+                    heappush(self.waiting, attempt[:2])
             for name, finished in list(self.done.items()):
                 if (finished.side, finished.worker) == ("map", worker):
                     self.wasted.append(self.done.pop(name)._replace(outcome="lost"))
+                    heappush(self.waiting, name)
