@@ -22,6 +22,8 @@ from mapreduce_fp import (
     reduce_step,
     using_backend,
 )
+from mapreduce_fp.backends.rounds import Piece
+from mapreduce_fp.backends.routing import Report, split_task
 
 
 def tasks_left(client):
@@ -196,3 +198,11 @@ def test_a_job_says_so_when_every_worker_has_left(monkeypatch, capsys, tmp_path)
         with pytest.raises(MapReduceError, match="no workers"):
             map_step(mapper)([1], backend=client)
     assert "Waiting for one" in capsys.readouterr().err
+
+
+def test_a_chunk_that_is_mapped_again_may_give_its_keys_in_another_order():
+    report, numbers, edges = Report(["a", "b"], [1, 1]), [0, 1], [1, 2]
+    parts = split_task(edges, Piece(["b", "a"], [[2], [1]]), numbers, report).outputs
+    assert parts == [Piece(["a"], [[1]]), Piece(["b"], [[2]])]
+    with pytest.raises(MapReduceError, match="the new key 'c'"):
+        split_task(edges, Piece(["a", "c"], [[1], [3]]), numbers, report)

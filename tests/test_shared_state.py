@@ -5,9 +5,11 @@ import itertools
 import logging
 import random
 import re
+import textwrap
 from collections import Counter, OrderedDict, defaultdict
 from dataclasses import dataclass
 from operator import add
+from pathlib import Path
 
 import numpy
 import pytest
@@ -137,6 +139,19 @@ def through_a_helper():
     return lambda word: [(place(word), 1)]
 
 
+def attribute_that_appears():
+    class Notes:
+        pass
+
+    notes = Notes()
+
+    def mapper(word):
+        notes.words = getattr(notes, "words", 0) + 1
+        return [(word, 1)]
+
+    return mapper
+
+
 def callable_object():
     class Numberer:
         def __init__(self):
@@ -185,6 +200,7 @@ SHARING = {
     seeded_numpy: "'chance'.*seeded by the record",
     default_argument: "'seen'",
     through_a_helper: "'seen'",
+    attribute_that_appears: "'notes'",
     callable_object: "Numberer",
     class_attribute: "'total'",
     partial_argument: "argument of note",
@@ -199,6 +215,17 @@ def test_shared_state_is_refused_by_name(apart, make):
             pytest.raises(MapReduceError, match=SHARING[make]),
         ):
             mapreduce(make(), add, 0, WORDS)
+
+
+def test_a_scripts_own_classes_are_judged_as_a_modules_are(python):
+    """Run this file's examples as __main__, which on a worker is another program."""
+    script = Path(__file__).read_text(encoding="utf-8") + textwrap.dedent("""
+        for make in SHARING:
+            test_shared_state_is_refused_by_name("processes", make)
+        print(len(SHARING), mapreduce(lazy_model(), add, 0, ["to"], backend="processes"))
+    """)
+    done = python(script, PYTHONPATH=str(Path(__file__).parent))
+    assert done.stdout == f"{len(SHARING)} [(2.0, 1)]\n"
 
 
 def test_state_in_reducers_and_in_operators_is_refused(apart):

@@ -28,6 +28,7 @@ from mapreduce_fp import (
     map_step,
     mapreduce,
     ops,
+    pipeline,
     reduce_bucket,
     using_backend,
 )
@@ -393,6 +394,41 @@ def test_a_marker_is_still_itself_on_a_worker():
     missing = object()
     job = group_step(lambda key, values: [(values[0] is missing, values[0])])
     assert job([("a", missing), ("b", 1)]) == [(True, missing), (False, 1)]
+
+
+class Side:
+    def __init__(self, name):
+        self.name = name
+
+
+LEFT = Side("left")
+
+
+@pytest.mark.parametrize("rows", [4, 60_000])
+def test_a_tag_of_a_plain_class_is_still_itself_on_a_worker(any_backend, rows):
+    class Local:
+        pass
+
+    right = Local()
+    job = pipeline(
+        map_step(lambda n: [(n % 3, LEFT if n % 4 else right)]),
+        group_step(lambda key, tags: [(tag is LEFT, tag) for tag in tags]),
+        map_step(lambda pair: [((pair[0], pair[1] == right), pair[1])]),
+        group_step(lambda key, tags: [(key, (len(tags), tags[0]))]),
+    )
+    expected = [((False, True), (rows // 4, right)), ((True, False), (rows * 3 // 4, LEFT))]
+    with using_backend(any_backend):
+        assert job(range(rows)) == expected
+        assert map_step(lambda tag: [(tag is right, 1)])([LEFT, right]) == [(False, 1), (True, 1)]
+
+
+@on_every_backend
+def test_a_tag_that_the_caller_changes_between_jobs_arrives_as_it_is_now():
+    side = Side("before")
+    job = map_step(lambda n: [(side.name, side)])
+    assert job([1]) == [("before", side)]
+    side.name = "after"
+    assert job([1]) == [("after", side)]
 
 
 def test_neither_repeats_nor_large_numbers_hide_a_bad_combiner():

@@ -101,7 +101,8 @@ def test_check_job_finds_a_smallest_case_of_shared_state():
 
 def test_check_job_finds_a_job_that_needs_the_same_object():
     class Tag:
-        pass
+        def __init__(self):
+            self.notes = []
 
     def job(numbers):
         tag = Tag()
@@ -116,3 +117,9 @@ def test_check_job_finds_a_job_that_needs_the_same_object():
 def test_check_job_wants_lists_of_records():
     with pytest.raises(MapReduceError, match=r"st\.lists"):
         check_job(map_step(list), st.integers())
+
+
+def test_a_schedule_of_very_many_tasks_counts_each_once():
+    attempts = schedule([1] * 30_000, [5] * 3, Troubles(3, crashes=1, backups=True), Random(0))
+    counted = sorted(attempt[:2] for attempt in attempts if attempt.outcome == "counted")
+    assert counted == [("map", n) for n in range(30_000)] + [("reduce", n) for n in range(3)]

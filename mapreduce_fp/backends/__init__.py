@@ -7,7 +7,7 @@
     cluster                 is real workers on Dask
     simulation, schedule    are pretend workers, which can crash or be slow
     chunks, routing         cut the records among map tasks, and the keys among reduce tasks
-    tasks, pickling         carry a task to a worker, and its outcome back
+    tasks, pickling, tags   carry a task to a worker, and its outcome back
     captured, shared_state  find what functions capture, and refuse tasks that would share it
 
 To add a backend, subclass plan.Parallel and say in `start` how a task reaches a worker. Then

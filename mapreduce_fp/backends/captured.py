@@ -73,7 +73,7 @@ class _Search:
                 self.note(Variable(f"an argument of {name_of(thing)}", argument))
         else:
             owner = thing.__self__ if isinstance(thing, MethodType) else thing
-            if callable(thing) and _is_users(type(owner)):
+            if callable(thing) and is_users(type(owner)):
                 self.found.variables.append(Variable(f"a {type(owner).__name__} object", owner))
             for part in _parts_of(thing):
                 self.visit(part)
@@ -85,7 +85,7 @@ class _Search:
         for variable in _variables_of(function):
             self.note(variable)
         for module in map(sys.modules.get, names_in(code, ["IMPORT_NAME"])):
-            if module is not None and _is_users(module):
+            if module is not None and is_users(module):
                 self.found.imports.append(module)
                 self.visit(module)
 
@@ -129,9 +129,9 @@ def _closure_of(function: FunctionType) -> Iterator[Variable]:
 
 def _attributes_of(holder: ModuleType | type) -> list[Variable]:
     if isinstance(holder, ModuleType):
-        items = vars(holder).items() if _is_users(holder) else ()
+        items = vars(holder).items() if is_users(holder) else ()
         return [Variable(name, value, holder.__name__) for name, value in items]
-    classes = filter(_is_users, holder.__mro__)
+    classes = filter(is_users, holder.__mro__)
     return [
         Variable(name, value, home)
         for home in classes
@@ -175,9 +175,10 @@ def _is_users_function(thing: Any) -> bool:
     return isinstance(thing, FunctionType) and is_users_file(thing.__code__.co_filename)
 
 
-def _is_users(holder: ModuleType | type) -> bool:
+def is_users(holder: ModuleType | type) -> bool:
     if isinstance(holder, ModuleType):
         file = vars(holder).get("__file__")
         return is_users_file(file) if file else holder.__name__ == "__main__"
     module = sys.modules.get(holder.__module__)
-    return module is None or _is_users(module)
+    # On a worker, __main__ is the pool's own program, but a class from there was the caller's.
+    return holder.__module__ == "__main__" or module is None or is_users(module)

@@ -19,15 +19,13 @@ import cloudpickle
 from ..common.errors import MapReduceError
 from ..common.text import name_of, short
 from ..common.users_code import is_users_file
+from .tags import recipe_for_a_tag
 
 _RANDOM_MODULES = {"Random": "random", "RandomState": "numpy.random"}
 _CachedFunction = type(cache(print))
 # A class that no import can find travels whole, with a token by which its home knows it again.
 _TOKENS: WeakKeyDictionary[type, bytes] = WeakKeyDictionary()
 _OWN_CLASSES: WeakValueDictionary[bytes, type] = WeakValueDictionary()
-# So does a marker such as MISSING = object(), so that `value is MISSING` holds on a worker too.
-_MARKER_TOKENS: dict[object, bytes] = {}
-_MARKERS: dict[bytes, object] = {}
 
 
 @dataclass(frozen=True)
@@ -68,10 +66,8 @@ class _DataPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if type(thing) is CodeType:  # cloudpickle would drop the file name from tracebacks.
             return (marshal.loads, (marshal.dumps(thing),))
-        if type(thing) is object:
-            token = _MARKER_TOKENS.get(thing) or uuid.uuid4().bytes
-            _MARKER_TOKENS[thing], _MARKERS[token] = token, thing
-            return (_marker, (token,))
+        if recipe := recipe_for_a_tag(thing):
+            return recipe
         module = _RANDOM_MODULES.get(type(thing).__name__)
         if module in sys.modules and thing is _generator_of(module):
             return (_generator_of, (module,))  # With a copy of it, every task would draw alike.
@@ -89,12 +85,6 @@ class _DataPickler(cloudpickle.Pickler):  # type: ignore[misc]
 def _generator_of(module: str) -> Any:
     """Give this process's hidden generator, whose methods are the module's functions."""
     return import_module(module).random.__self__
-
-
-def _marker(token: bytes) -> object:
-    marker = _MARKERS.setdefault(token, object())
-    _MARKER_TOKENS[marker] = token
-    return marker
 
 
 def _own_class_or_copy(token: bytes, whole: bytes) -> type:

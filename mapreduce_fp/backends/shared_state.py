@@ -17,9 +17,9 @@ from typing import Any, NamedTuple, TypeAlias
 from ..common.bytecode import names_in, reads
 from ..common.comparing import same_contents
 from ..common.errors import MapReduceError
-from ..common.users_code import is_users_file
-from .captured import Captured, captured_by
+from .captured import Captured, captured_by, is_users
 from .pickling import Sealed, opened, sealed
+from .tags import is_tag
 
 Snapshot: TypeAlias = dict[str, list[Sealed]]  # Two functions may use one name for two things.
 
@@ -43,7 +43,8 @@ def snapshot(function: Any) -> Snapshot:
     taken = defaultdict(list)
     for name, value, _home in captured_by(function).variables:
         with suppress(MapReduceError):  # A lock, say.
-            taken[name].append(sealed(value))
+            # All the pickles of a tag open as one object, which would hide a change.
+            taken[name].append(sealed(vars(value) if is_tag(value) else value))
     return dict(taken)
 
 
@@ -125,7 +126,9 @@ def _is_users_data(value: Any) -> bool:
     module = type(value).__module__
     file = getattr(sys.modules.get(module), "__file__", None)
     is_plain = module.partition(".")[0] in ("builtins", "collections", "numpy")
-    return is_plain or isinstance(value, Number | random.Random) or not file or is_users_file(file)
+    return (
+        is_plain or isinstance(value, Number | random.Random) or not file or is_users(type(value))
+    )
 
 
 def _refusal(name: str, value: Any) -> MapReduceError:

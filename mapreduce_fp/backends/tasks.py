@@ -27,6 +27,7 @@ from .remote_errors import opened_error, sealed_error
 from .rounds import in_a_job
 from .shared_state import Snapshot, changed, refuse_iterators, snapshot
 from .surroundings import surroundings_of, take_on
+from .tags import note_tags
 
 
 class TaskResult(NamedTuple):
@@ -55,6 +56,7 @@ class Work:
     def sealed(self) -> Sealed:
         """Pickled once for all tasks. The token keeps workers from reusing an earlier job's."""
         refuse_iterators(self.captured)
+        note_tags(self.captured)
         work = (self.side, self.function, self.watcher, self.arithmetic)
         token, surroundings = uuid.uuid4().bytes, surroundings_of(self.captured)
         with suppress(MapReduceError):
