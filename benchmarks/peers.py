@@ -60,7 +60,7 @@ def compare(name, job, data, kind, arguments, peers):
         contenders["reduceby"] = partial(rivals.reduceby, *arguments)
     if name.startswith("word count") and "dask.bag" in peers:
         contenders["frequencies"] = partial(rivals.frequencies, arguments[0])
-    times = race(contenders, rounds=2, same=w.digest)
+    times = race(contenders, rounds=3, same=w.digest)
     best = min(times[backend] for backend in OURS)
     fastest = min((times[peer] for peer in peers), default=float("nan"))
     shown = [times.get(column, "") for column in (*OURS, "reduceby", *rivals.PEERS)]

@@ -231,9 +231,15 @@ def simulation(text):
         job = partial(count, words, list(islice(read_lines(text), lines)))
         backends = ("serial", Simulation(), troubled)
         row(f"{lines:,} lines", *race({each: partial(job, each) for each in backends}, 2).values())
-    lines = st.lists(st.tuples(st.just("title"), st.text("ab ")))
-    [seconds] = race({"sound": partial(check_job, w.word_count, lines)}, rounds=2).values()
-    print(f"\ncheck_job on a sound word count: {seconds:.2g}")
+    header("check_job (seconds)", "Job", "Seconds")
+    lines = st.tuples(st.just("title"), st.text("ab "))
+    graphs = st.integers(5, 30).map(w.links)
+    for name, job, strategy in [
+        ("Word count", w.word_count, st.lists(lines)),
+        ("Word count, 200 lines or more", w.word_count, st.lists(lines, min_size=200)),
+        ("PageRank, ten rounds", w.pagerank, graphs),
+    ]:
+        row(name, *race({name: partial(check_job, job, strategy)}, rounds=1).values())
 
 
 def threads(text):

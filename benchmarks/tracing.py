@@ -13,10 +13,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from timing import header, machine, race, row
-from workloads import generated_lines, save
+from workloads import generated_lines, links, pagerank, save
 
 from mapreduce_fp import mapreduce, read_lines, trace
 from mapreduce_fp.demo import real_most_frequent, words
+from mapreduce_fp.songs import all_songs
 
 WORDS_IN_A_BOOK = 200_000
 
@@ -33,16 +34,21 @@ def overhead(text):
 
 
 def pages(books, folder):
-    header("A book's page", "Book", "Keys", "Saving (s)", "Size (kB)", "Opening (s)")
+    header("A trace's page", "Run", "Keys", "Saving (s)", "Size (kB)", "Opening (s)")
+    runs = {
+        "The songs": (real_most_frequent, all_songs),
+        **{book.name: (real_most_frequent, read_lines(book)) for book in books},
+        "PageRank": (pagerank, links(20_000)),
+    }
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        for book in books:
-            traced, page = trace(real_most_frequent, read_lines(book)), folder / "trace.html"
+        for name, run in runs.items():
+            traced, page = trace(*run), folder / "trace.html"
             start = time.perf_counter()
             traced.save(page)
             saving, size = time.perf_counter() - start, page.stat().st_size // 1000
             opening = min(seconds_to_open(browser, page) for _ in range(3))
-            row(book.name, traced.stages[1].buckets, saving, size, opening)
+            row(name, max(stage.buckets for stage in traced.stages), saving, size, opening)
 
 
 def seconds_to_open(browser, page):

@@ -26,6 +26,7 @@ def run_notebook(root, chapter, answers):
         cells[name].source = cells[name].source.replace(code_of(COURSE.stub(name)), source)
     with mock.patch.dict(os.environ, IPYTHONDIR=str(root / "ipython")):
         client = nbclient.NotebookClient(notebook, timeout=300, startup_timeout=300)
+        client.config.KernelManager.ip = "127.0.0.1"
         client.execute(cwd=str(path.parent))
     for cell in notebook.cells:
         has_raised = any(output.output_type == "error" for output in cell.get("outputs", []))
