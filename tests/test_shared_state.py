@@ -152,6 +152,19 @@ def attribute_that_appears():
     return mapper
 
 
+def largest_in_an_attribute():
+    class Notes:
+        pass
+
+    notes = Notes()
+
+    def mapper(word):
+        notes.best = max(word, getattr(notes, "best", ""))
+        return [(notes.best, 1)]
+
+    return mapper
+
+
 def callable_object():
     class Numberer:
         def __init__(self):
@@ -201,6 +214,7 @@ SHARING = {
     default_argument: "'seen'",
     through_a_helper: "'seen'",
     attribute_that_appears: "'notes'",
+    largest_in_an_attribute: "'notes'",
     callable_object: "Numberer",
     class_attribute: "'total'",
     partial_argument: "argument of note",

@@ -79,6 +79,20 @@ def test_shared_state_is_refused_when_its_inputs_are_on_shelves(side):
         pipeline(map_step(lambda n: [(n // 3, n)]), last)(range(LARGE))
 
 
+def test_shared_state_is_refused_even_if_the_task_has_changed_its_records():
+    seen = set()
+
+    def if_new(pair):
+        name = pair[1].pop("name")
+        is_new = name not in seen
+        seen.add(name)
+        return [(name, 1)] * is_new
+
+    rows = map_step(lambda n: [(n // 3, n)]), group_step(lambda k, _: [(k, {"name": k % 100})])
+    with using_backend("processes", workers=2), pytest.raises(MapReduceError, match="'seen'"):
+        pipeline(*rows, map_step(if_new))(range(LARGE))
+
+
 def shelf_sizes(_record):
     from mapreduce_fp.backends.processes import shelf
 

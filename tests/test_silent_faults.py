@@ -431,6 +431,28 @@ def test_a_tag_that_the_caller_changes_between_jobs_arrives_as_it_is_now():
     assert job([1]) == [("after", side)]
 
 
+@on_every_backend
+def test_a_tag_in_the_records_is_known_to_a_later_round_that_keeps_it_in_a_dict():
+    sides = {"left": Side(("l", 1)), "right": Side(("r", 2))}
+    job = pipeline(
+        group_step(lambda key, tags: [(key, tag) for tag in tags]),
+        group_step(lambda key, tags: [(key, [tag is sides["left"] for tag in tags])]),
+    )
+    assert job(A(*sides.values())) == A([True, False])
+
+
+@on_every_backend
+def test_a_tag_that_comes_back_leaves_the_original_as_it_is():
+    source = Side(0)
+
+    def numbers():
+        for source.name in range(20):
+            yield source.name
+
+    assert len(map_step(lambda n: [(n, source)])(numbers())) == 20
+    assert source.name == 19
+
+
 def test_neither_repeats_nor_large_numbers_hide_a_bad_combiner():
     ones, times = A(*[1] * 1000), A(*(1.7e9 + n for n in range(10)))
     assert "changes" in complaint(same, lambda v, s: s + min(v, 100), 0, ones, combiner=add)

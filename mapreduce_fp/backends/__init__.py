@@ -27,9 +27,11 @@ from ..common.errors import MapReduceError
 from ..common.hook import watched
 from ..common.text import short
 from ..common.types import Pair, Record
+from .captured import captured_by
 from .rounds import IN_A_JOB, ROUND_NOTES, Engine, Round, Splittable, in_a_job
 from .serial import Serial
 from .simulation import Simulation, on_simulation
+from .tags import note_tags
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -95,6 +97,9 @@ def run(rounds: Sequence[Round], data: Iterable[Record], backend: Backend | None
         settings = Settings("serial")
     elif forced := _FORCED.get():
         settings = forced
+    if settings.backend != "serial":
+        for round in rounds:
+            note_tags(captured_by(round))
     data = data.pinned() if isinstance(data, Splittable) else _outside_the_job(data)
     with _engine(settings) as engine, in_a_job():
         return _run_job(engine, rounds, data)

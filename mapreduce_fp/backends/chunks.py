@@ -20,6 +20,7 @@ _FEW_RECORDS, _FEW_BYTES = 20_000, 10**6
 _MOST_STREAMED = 2**16
 _MOST_BYTES_HELD = 2**24
 _LARGEST_FIRST_CHUNK = 2**20
+_MOST_GROWTH = 64
 _SHORTEST_SECONDS = 0.05
 
 
@@ -38,7 +39,7 @@ class Pace:
         """Hear how long the oldest chunk took. Do not trust a small one too far."""
         size = self.sizes_under_way.popleft()
         self.speed = size / max(seconds, 1e-9)
-        self.best_size = min(ceil(self.speed * self.seconds_per_chunk), 64 * size)
+        self.best_size = min(ceil(self.speed * self.seconds_per_chunk), _MOST_GROWTH * size)
 
 
 def chunks_of(data: Iterable[Record], pace: Pace) -> Iterator[Iterable[Record]]:

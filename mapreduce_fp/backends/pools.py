@@ -19,6 +19,7 @@ from .rounds import MANY, Piece, Round
 from .tasks import Outcome, Task, TaskResult
 
 _TIMED_BUCKETS = 200
+_MOST_UNEVEN = 1.25  # The largest chunk, as a multiple of one worker's fair share.
 # Rough costs of sending, in seconds. They only have to tell a light reducer from a heavy one.
 _TO_SEND_A_BUCKET, _TO_SEND_A_VALUE = 10e-6, 1e-6
 _POLL_SECONDS = 0.2  # On Windows, Ctrl-C cannot interrupt a wait, so each wait is short.
@@ -46,7 +47,12 @@ class Pool(Parallel):
     """Follows the plan, except where the caller can merge the pieces itself for less.
 
     Routing costs the caller as much for each key as merging does, and spares it only the values.
-    So it does not pay when a key has few values, as after a combiner.
+    So it does not pay when a key has few values, or when nothing would have to be pickled.
+
+        With no mapper                      the caller sorts the pairs
+        With a combiner, on threads,
+          or with thin buckets at the end   the caller merges the map tasks' pieces
+        Otherwise                           workers split, merge and reduce, as in the plan
     """
 
     shares_memory: ClassVar[bool] = False
@@ -74,7 +80,7 @@ class Pool(Parallel):
     def _is_evenly_held(self, data: Any) -> bool:
         """Tell whether the last round's outputs will do as this round's chunks, unopened."""
         sizes = data.lengths if isinstance(data, Held) and self.chunk_size is None else []
-        return bool(sizes) and max(sizes) <= 1.25 * sum(sizes) / self.workers
+        return bool(sizes) and max(sizes) <= _MOST_UNEVEN * sum(sizes) / self.workers
 
     def _reduce(self, reduce_side: Callable[..., Any], buckets: Sequence[Bucket]) -> list[Pair]:
         """Send the buckets to workers, unless they are many and the first prove light."""

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..common.bytecode import names_in, reads
 from ..common.comparing import same_contents
+from ..common.copies import ATOMS
 from ..common.errors import MapReduceError
 from .captured import Captured, captured_by, is_users
 from .pickling import Sealed, opened, sealed
@@ -36,6 +37,19 @@ def refuse_iterators(captured: Captured) -> None:
         is_plain = type(source).__module__ in ("builtins", "itertools")
         if isinstance(source, Iterator) and is_plain and not isinstance(source, io.IOBase):
             raise _refusal(name, source)
+
+
+def may_keep_state(captured: Captured) -> bool:
+    """Tell whether a task might change something that its functions capture. If unsure, yes."""
+
+    def assigned_by(*operations: str) -> set[str]:
+        return {name for code in captured.codes for name in names_in(code, operations)}
+
+    nonlocals = assigned_by("STORE_DEREF")
+    return bool(assigned_by("STORE_GLOBAL", "STORE_ATTR")) or any(
+        type(value) not in ATOMS or name in nonlocals or isinstance(home, type)
+        for name, value, home in captured.variables
+    )
 
 
 def snapshot(function: Any) -> Snapshot:

@@ -1,39 +1,54 @@
 """Keep `value is LEFT` true on a worker, though pickle would give it two copies of LEFT.
 
-A tag is an object that equals only itself, and that a job's functions name but never change:
-MISSING = object(), or LEFT = Side("left"). It travels with a token, and each process keeps one
-object for each token.
+A tag is an object that a job's functions use, that equals only itself, and that holds only strings,
+numbers and tuples: MISSING = object(), or LEFT = Side("left"). It travels with a token. A worker
+keeps one copy for each token, and in the caller a token stands for the original.
 """
 
 import uuid
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from ..common.bytecode import names_in
 from ..common.comparing import compares_by_identity
 from ..common.copies import ATOMS
-from .captured import Captured, is_users
+from .captured import MOST_ITEMS_SEARCHED, Captured, is_users
 
-_SPECIAL = {"__eq__", "__hash__", "__slots__", "__reduce__", "__reduce_ex__", "__getstate__"}
+# A class with one of these has its own idea of how its objects are compared or copied.
+_OWN_WAYS = {"__eq__", "__hash__", "__slots__", "__reduce__", "__reduce_ex__", "__getstate__"}
 _TOKENS: WeakKeyDictionary[Any, bytes] = WeakKeyDictionary()
-_TAGS: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
+_ORIGINALS: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
+_COPIES: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
+_USING_COPIES = ContextVar("using_copies", default=False)
 # A bare object() is always a tag. Python cannot refer to one weakly, so these are kept for good.
 _BARE_TOKENS: dict[object, bytes] = {}
 _BARE_TAGS: dict[bytes, object] = {}
 
 
 def note_tags(captured: Captured) -> None:
-    """Decide which of a job's variables are tags."""
-    codes = [code for code in captured.codes if code.co_name != "__init__"]
-    assigned = {name for code in codes for name in names_in(code, ["STORE_ATTR"])}
-    for value in (variable.value for variable in captured.variables):
-        if not (_is_of_a_plain_class(value) and _holds_only_atoms(value)):
-            continue
-        if assigned.isdisjoint(vars(value)):
-            _TAGS[_TOKENS.setdefault(value, uuid.uuid4().bytes)] = value
-        else:
-            _TOKENS.pop(value, None)
+    """In the caller, before anything is sent: give a token to each tag that a job uses."""
+    for variable in captured.variables:
+        for value in _itself_or_its_items(variable.value):
+            if _is_of_a_plain_class(value) and _is_simple(tuple(vars(value).values())):
+                _ORIGINALS[_TOKENS.setdefault(value, uuid.uuid4().bytes)] = value
+
+
+@contextmanager
+def with_copies_of_tags() -> Iterator[None]:
+    """Act as a worker. A simulated one shares the caller's process, but must not share its tags."""
+    token = _USING_COPIES.set(True)
+    try:
+        yield
+    finally:
+        _USING_COPIES.reset(token)
+
+
+def is_tag(thing: Any) -> bool:
+    may_be_known = bool(_TOKENS) and compares_by_identity(thing) and isinstance(thing, Hashable)
+    return may_be_known and thing in _TOKENS and _is_simple(tuple(vars(thing).values()))
 
 
 def recipe_for_a_tag(thing: Any) -> tuple[Any, ...] | None:
@@ -45,19 +60,20 @@ def recipe_for_a_tag(thing: Any) -> tuple[Any, ...] | None:
     return (_tag, (_TOKENS[thing], type(thing), vars(thing))) if is_tag(thing) else None
 
 
-def is_tag(thing: Any) -> bool:
-    may_be_known = bool(_TOKENS) and compares_by_identity(thing) and isinstance(thing, Hashable)
-    return may_be_known and thing in _TOKENS and _holds_only_atoms(thing)
+def _itself_or_its_items(value: Any) -> list[Any]:
+    if type(value) is dict:
+        return [*islice(value, MOST_ITEMS_SEARCHED), *islice(value.values(), MOST_ITEMS_SEARCHED)]
+    is_collection = type(value) in (list, tuple, set, frozenset)
+    return list(islice(value, MOST_ITEMS_SEARCHED)) if is_collection else [value]
 
 
 def _is_of_a_plain_class(value: Any) -> bool:
-    """Tell whether the user wrote its class, and left comparing and pickling to Python."""
     classes = type(value).__mro__[:-1]  # The last is object.
-    return bool(classes) and all(is_users(c) and _SPECIAL.isdisjoint(vars(c)) for c in classes)
+    return bool(classes) and all(_OWN_WAYS.isdisjoint(vars(c)) and is_users(c) for c in classes)
 
 
-def _holds_only_atoms(value: Any) -> bool:
-    return ATOMS.issuperset(map(type, vars(value).values()))
+def _is_simple(value: Any) -> bool:
+    return type(value) in ATOMS or (type(value) is tuple and all(map(_is_simple, value)))
 
 
 def _bare_tag(token: bytes) -> object:
@@ -67,7 +83,9 @@ def _bare_tag(token: bytes) -> object:
 
 
 def _tag(token: bytes, kind: type, attributes: dict[str, Any]) -> Any:
-    tag = _TAGS.setdefault(token, object.__new__(kind))
-    object.__setattr__(tag, "__dict__", attributes)  # It may have changed since the last job.
-    _TOKENS[tag] = token
-    return tag
+    if token in _ORIGINALS and not _USING_COPIES.get():
+        return _ORIGINALS[token]
+    copy = _COPIES.setdefault(token, object.__new__(kind))
+    object.__setattr__(copy, "__dict__", attributes)  # An earlier job's may be out of date.
+    _TOKENS[copy] = token
+    return copy

@@ -27,12 +27,12 @@ from .remote_errors import opened_error, sealed_error
 from .rounds import in_a_job
 from .shared_state import Snapshot, changed, refuse_iterators, snapshot
 from .surroundings import surroundings_of, take_on
-from .tags import note_tags
+from .tags import with_copies_of_tags
 
 
 class TaskResult(NamedTuple):
     outputs: Sequence[Any]  # For later tasks, or for the job's result.
-    report: Any = None  # For the caller.
+    report: Any = None  # Whatever the caller needs at once. Unlike an output, it is always sent.
 
 
 TaskFunction: TypeAlias = Callable[..., TaskResult]
@@ -56,7 +56,6 @@ class Work:
     def sealed(self) -> Sealed:
         """Pickled once for all tasks. The token keeps workers from reusing an earlier job's."""
         refuse_iterators(self.captured)
-        note_tags(self.captured)
         work = (self.side, self.function, self.watcher, self.arithmetic)
         token, surroundings = uuid.uuid4().bytes, surroundings_of(self.captured)
         with suppress(MapReduceError):
@@ -158,7 +157,7 @@ def run_sealed(
     With `afresh`, it gets a new copy of the work. `pack` says what to send for the outputs.
     """
     outcome, stdout, stderr = Outcome(), io.StringIO(), io.StringIO()
-    with redirect_stdout(stdout), redirect_stderr(stderr), in_a_job():
+    with redirect_stdout(stdout), redirect_stderr(stderr), in_a_job(), with_copies_of_tags():
         try:
             ready, before = (_work_and_snapshot.__wrapped__ if afresh else _work_and_snapshot)(work)
             outcome = Task(ready, inputs)()

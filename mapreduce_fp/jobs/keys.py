@@ -6,6 +6,7 @@ from operator import eq
 from typing import Any
 
 from ..backends.pickling import opened, sealed
+from ..backends.tags import is_tag
 from ..common.errors import MapReduceError
 from ..common.text import short
 from ..common.types import Key
@@ -52,10 +53,10 @@ def _survive_as(kind: type, keys: Collection[Any]) -> bool:
     if kind in _CONTAINERS:
         parts = chain.from_iterable
         return _SAFE.issuperset(map(type, parts(keys))) or _survive_copying(list(parts(keys)))
-    if kind is object:
-        return False
     if kind is float:
         return all(map(eq, keys, keys))
+    if kind is object or any(map(is_tag, keys)):  # Only a job with workers would know those.
+        return False
     try:
         return all(map(eq, keys, opened(sealed(list(keys)))))
     except Exception:  # It cannot be copied at all.

@@ -15,6 +15,7 @@ from ..pickling import Sealed, sealed
 from ..plan import Held, Wait
 from ..pools import Pool, cores, result_of
 from ..rounds import Round
+from ..shared_state import may_keep_state
 from ..tasks import Task, TaskResult, Work
 from .dispatcher import Dispatcher
 from .shelf import Label, clear_the_shelf, run_beside_the_shelf
@@ -35,13 +36,14 @@ class Processes(Pool):
     def run(self, round: Round, data: Any) -> Any:
         needed = _labels_among(data.outputs) if isinstance(data, Held) else []
         for worker in range(self.workers):
-            self.dispatcher.submit(partial(clear_the_shelf, but_for=needed), worker)
+            self.dispatcher.submit(lambda _worker: clear_the_shelf(but_for=needed), worker)
         return super().run(round, data)
 
     def start(self, task: Task) -> Wait:
         holder = next((label.worker for label in _labels_among(task.inputs)), None)
         inputs = [self._within_reach(holder, each) for each in task.inputs]
-        call = partial(run_beside_the_shelf, self.workers, task.work.sealed, inputs)
+        may_run_again = may_keep_state(task.work.captured)  # To see whether that is only a cache.
+        call = partial(run_beside_the_shelf, task.work.sealed, inputs, may_run_again, self.workers)
         return partial(result_of, self.dispatcher.submit(call, holder))
 
     def fetched(self, outputs: Sequence[Any]) -> Iterator[Any]:
@@ -49,7 +51,11 @@ class Processes(Pool):
         work = Work("send", _to_the_caller, None)
         sending = {label: self.start(Task(work, [label])) for label in _labels_among(outputs)}
         for output in outputs:
-            yield sending.pop(output)().delivered([]).report if type(output) is Label else output
+            if isinstance(output, Label):
+                wait = sending.pop(output)
+                yield wait().delivered([]).report
+            else:
+                yield output
 
     def _within_reach(self, worker: int | None, task_input: Any) -> Label | Sealed:
         """Give an input in a form that the worker can open."""

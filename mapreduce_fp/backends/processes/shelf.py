@@ -5,11 +5,13 @@ stays on the worker's shelf, and the caller gets only a label. All of this runs 
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
 
+from ...common.errors import MapReduceError
 from ..pickling import Sealed, sealed
 from ..rounds import MANY, Piece
 from ..tasks import Outcome, run_sealed
@@ -28,20 +30,29 @@ _NUMBERS = count()
 
 
 def run_beside_the_shelf(
-    workers: int, work: Sealed, inputs: Sequence[Sealed | Label], worker: int
+    work: Sealed, inputs: Sequence[Sealed | Label], may_run_again: bool, workers: int, worker: int
 ) -> Outcome:
     """Run a task on the worker that holds every input that comes as a label."""
-    found = [_SHELF[each] if isinstance(each, Label) else each for each in inputs]
+    found = [_taken(each, may_run_again) if isinstance(each, Label) else each for each in inputs]
     return run_sealed(work, *found, pack=partial(_shelved_or_sealed, workers, worker))
 
 
-def clear_the_shelf(_worker: int | None = None, *, but_for: Collection[Label] = ()) -> None:
+def clear_the_shelf(but_for: Collection[Label] = ()) -> None:
     for label in _SHELF.keys() - but_for:
         del _SHELF[label]
 
 
+def _taken(label: Label, leave_a_copy: bool) -> Any:
+    """A task may change its input, so one that may run again needs it saved as it was."""
+    output = _SHELF[label]
+    if leave_a_copy:
+        with suppress(MapReduceError):  # That is only a fault if it does run again.
+            _SHELF[label] = sealed(output)
+    return output
+
+
 def _shelved_or_sealed(workers: int, worker: int, outputs: Sequence[Any]) -> list[Label | Sealed]:
-    """Several outputs are for several tasks. Those are dealt out in turn, so keep only our own."""
+    """Keep a lone output. Several are dealt out: of 3 workers, worker 1 keeps outputs 1, 4, 7..."""
     own_places = range(worker, len(outputs), workers) if len(outputs) > 1 else [0]
     return [
         _shelved(worker, output) if place in own_places and _is_large(output) else sealed(output)
