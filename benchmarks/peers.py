@@ -40,11 +40,11 @@ def cases(folder, scale, texts):
         yield summed(f"bigrams{label}", w.bigram_count, w.bigrams, lines(words))
         yield indexed(f"inverted index{label}", w.as_documents(lines(words)))
     yield "join", lambda: (w.join, tables := w.tables(words // 5), "join", (tables,))
-    yield summed("hot key", w.hot_key, w.readings, w.hot_lines(words * 2 // 5))
+    yield summed("one very common key", w.hot_key, w.readings, w.hot_lines(words * 2 // 5))
     yield summed("CPU-bound", w.cpu_bound, w.busy, ["20000"] * (words // 1000))
     links = w.links(words // 50)
-    yield "PageRank, ranks shuffled", lambda: (w.pagerank, links, "pagerank", (links,))
-    yield "PageRank, ranks broadcast", lambda: (w.broadcast_pagerank, links, "broadcast", (links,))
+    yield "PageRank, one pipeline", lambda: (w.pagerank, links, "pagerank", (links,))
+    yield "PageRank, a loop of jobs", lambda: (w.broadcast_pagerank, links, "broadcast", (links,))
 
 
 def ours(job, data, backend):

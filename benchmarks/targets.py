@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from operator import add
 from pathlib import Path
 
+import psutil
 import rivals
 import workloads as w
 from peers import ours
@@ -100,23 +102,27 @@ def interfaces(text):
             row(f"{name}, {how}", *times.values(), f"{times['processes'] / times['serial']:.2f}")
 
 
-PEAK = """
-import sys, threading, time, psutil, targets
-peak, me = [0], psutil.Process()
-def sample():
-    while True:
-        peak.append(sum(each.memory_info().rss for each in [me, *me.children()]))
-        time.sleep(0.02)
-threading.Thread(target=sample, daemon=True).start()
+COUNT_WORDS = """
+import sys, targets
 targets.count(targets.words, targets.read_lines(*sys.argv[2:]), sys.argv[1], targets.add)
-print(max(peak))
 """
+
+
+def peak_megabytes(backend, paths):
+    """Watch a word count from outside, and add up the memory of all its processes."""
+    caller, peak = psutil.Popen([sys.executable, "-c", COUNT_WORDS, backend, *paths], cwd=HERE), 0
+    while caller.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in [caller, *caller.children()]))
+        time.sleep(0.02)
+    assert caller.returncode == 0
+    return peak / 2**20
 
 
 def scaling(text):
     header("Ten times the input", "Work", "Once", "Ten times", "Ratio")
     for backend in BOTH:
-        once, tenfold = (int(python("-c", PEAK, backend, *[text] * n)) / 2**20 for n in (1, 10))
+        once, tenfold = (peak_megabytes(backend, [text] * n) for n in (1, 10))
         row(f"Word count, {backend}: peak MB, workers too", once, tenfold, tenfold / once)
 
     def lines(make, size):
@@ -132,7 +138,7 @@ def scaling(text):
             1_000_000,
         ),
         ("Join", w.join, w.tables, 300_000),
-        ("Hot key", w.hot_key, partial(lines, w.hot_lines), 1_000_000),
+        ("One very common key", w.hot_key, partial(lines, w.hot_lines), 1_000_000),
         ("PageRank", w.pagerank, w.links, 20_000),
     ]:
         inputs = {times: make(size * times) for times in (1, 10)}
@@ -187,15 +193,19 @@ def caller(text):
     real = read_lines(w.save(w.repeated_lines(books, WORDS), text + ".real")) if books else None
     indexed = w.save(w.as_documents(line for _, line in read_lines(text)), text + ".index")
     for name, job, data in [
-        ("Word count", partial(mapreduce, words, add, 0), read_lines(text)),
-        ("Word count, combiner", w.word_count, read_lines(text)),
+        ("Word count, no combiner", partial(mapreduce, words, add, 0), read_lines(text)),
+        ("Word count", w.word_count, read_lines(text)),
         ("Bigrams, real text", w.bigram_count, real),
         ("Bigrams", w.bigram_count, read_lines(text)),
         ("Inverted index", w.inverted_index, read_lines(indexed)),
         ("Join", w.join, w.tables(WORDS // 5)),
-        ("Hot key", w.hot_key, read_lines(w.save(w.hot_lines(2_000_000), text + ".hot"))),
-        ("PageRank, ranks shuffled", w.pagerank, w.links(100_000)),
-        ("PageRank, ranks broadcast", w.broadcast_pagerank, w.links(100_000)),
+        (
+            "One very common key",
+            w.hot_key,
+            read_lines(w.save(w.hot_lines(2_000_000), text + ".hot")),
+        ),
+        ("PageRank, one pipeline", w.pagerank, w.links(100_000)),
+        ("PageRank, a loop of jobs", w.broadcast_pagerank, w.links(100_000)),
     ]:
         if data is not None:
             settings = [("serial", 1), ("processes", 2), ("processes", 8)]
