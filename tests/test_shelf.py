@@ -49,7 +49,7 @@ def test_a_value_is_pickled_at_most_once_on_its_way_to_the_reducer():
             return (type(self), (self.journeys + 1,))
 
     job = pipeline(
-        map_step(lambda n: [(n % 4, Traveller())]),
+        map_step(lambda n: [(n % 2, Traveller())]),
         group_step(lambda key, values: Counter(value.journeys for value in values).items()),
     )
     with using_backend("processes", workers=2, chunk_size=LARGE):
@@ -57,6 +57,25 @@ def test_a_value_is_pickled_at_most_once_on_its_way_to_the_reducer():
         for times, values in job(range(2 * LARGE)):
             journeys[times] += values
     assert journeys == {0: LARGE, 1: LARGE}
+
+
+def test_two_reduce_tasks_on_one_worker_never_see_each_others_changes():
+    class Row:
+        def __init__(self):
+            self.visits = 0
+
+    def under_two_keys(_):
+        row = Row()
+        return [("a", row), ("b", row)]
+
+    def visit(key, rows):
+        for row in rows:
+            row.visits += 1
+        return [(key, sum(row.visits for row in rows))]
+
+    job = pipeline(map_step(under_two_keys), group_step(visit))
+    with using_backend("processes", workers=1, chunk_size=20_000):
+        assert job(range(20_000)) == [("a", 20_000), ("b", 20_000)]
 
 
 def test_a_large_result_that_cannot_be_sent_is_named():

@@ -43,7 +43,7 @@ class Processes(Pool):
         holder = next((label.worker for label in _labels_among(task.inputs)), None)
         inputs = [self._within_reach(holder, each) for each in task.inputs]
         may_run_again = may_keep_state(task.work.captured)  # To see whether that is only a cache.
-        call = partial(run_beside_the_shelf, task.work.sealed, inputs, may_run_again, self.workers)
+        call = partial(run_beside_the_shelf, task.work.sealed, inputs, may_run_again)
         return partial(result_of, self.dispatcher.submit(call, holder))
 
     def fetched(self, outputs: Sequence[Any]) -> Iterator[Any]:

@@ -30,11 +30,11 @@ _NUMBERS = count()
 
 
 def run_beside_the_shelf(
-    work: Sealed, inputs: Sequence[Sealed | Label], may_run_again: bool, workers: int, worker: int
+    work: Sealed, inputs: Sequence[Sealed | Label], may_run_again: bool, worker: int
 ) -> Outcome:
     """Run a task on the worker that holds every input that comes as a label."""
     found = [_taken(each, may_run_again) if isinstance(each, Label) else each for each in inputs]
-    return run_sealed(work, *found, pack=partial(_shelved_or_sealed, workers, worker))
+    return run_sealed(work, *found, pack=partial(_shelved_or_sealed, worker))
 
 
 def clear_the_shelf(but_for: Collection[Label] = ()) -> None:
@@ -51,11 +51,14 @@ def _taken(label: Label, leave_a_copy: bool) -> Any:
     return output
 
 
-def _shelved_or_sealed(workers: int, worker: int, outputs: Sequence[Any]) -> list[Label | Sealed]:
-    """Keep a lone output. Several are dealt out: of 3 workers, worker 1 keeps outputs 1, 4, 7..."""
-    own_places = range(worker, len(outputs), workers) if len(outputs) > 1 else [0]
+def _shelved_or_sealed(worker: int, outputs: Sequence[Any]) -> list[Label | Sealed]:
+    """Keep one output at most, since two might share an object that their tasks then change.
+
+    Of a split task's pieces, worker 0 keeps that of partition 0, worker 1 the next, and so on.
+    """
+    own_place = worker if len(outputs) > 1 else 0
     return [
-        _shelved(worker, output) if place in own_places and _is_large(output) else sealed(output)
+        _shelved(worker, output) if place == own_place and _is_large(output) else sealed(output)
         for place, output in enumerate(outputs)
     ]
 
