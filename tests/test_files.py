@@ -8,6 +8,7 @@ import re
 import tarfile
 import threading
 import zipfile
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -182,6 +183,13 @@ def test_a_job_reads_one_version_of_a_file_or_is_refused(any_backend, tmp_path, 
         assert change is not append
     else:
         assert words == [("old", None)] * 12_000
+
+
+def test_an_append_that_has_changed_the_time_but_not_yet_the_size_is_no_fault(tmp_path):
+    lines = read_lines(write(path := tmp_path / "log.txt", "old line\n")).pinned()
+    os.utime(path, ns=(0, 0))
+    with mock.patch("time.sleep", side_effect=lambda _seconds: append(path)):
+        assert map_step(same)(lines) == [(str(path), "old line")]
 
 
 def test_a_later_job_reads_the_file_as_it_is_then(backend, tmp_path):

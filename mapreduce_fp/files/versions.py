@@ -2,10 +2,12 @@
 
 import os
 import platform
+import time
 import zlib
 from typing import BinaryIO, NamedTuple
 
 _SAMPLES, _BYTES_PER_SAMPLE = 16, 4096
+_SECONDS_TO_APPEND = 0.2
 
 
 class FileVersion(NamedTuple):
@@ -41,12 +43,20 @@ def is_untouched(file: BinaryIO, version: FileVersion) -> bool:
 
 def still_holds(file: BinaryIO, version: FileVersion) -> bool:
     """Tell whether an open file has that version's bytes. It may have grown, as a log does."""
-    now = os.fstat(file.fileno())
-    has_grown = now.st_size > version.size and now.st_ino == version.inode
-    may_be_a_copy = now.st_size >= version.size and platform.node() != version.machine
-    if not (is_untouched(file, version) or has_grown or may_be_a_copy):
+    may_be_a_copy = platform.node() != version.machine and _size_of(file) >= version.size
+    if not (may_be_a_copy or is_untouched(file, version) or _has_grown(file, version)):
         return False
     return _checksum(file, version.size) == version.checksum
+
+
+def _has_grown(file: BinaryIO, version: FileVersion) -> bool:
+    if _size_of(file) == version.size:  # An append changes the time a moment before the size.
+        time.sleep(_SECONDS_TO_APPEND)
+    return _size_of(file) > version.size and os.fstat(file.fileno()).st_ino == version.inode
+
+
+def _size_of(file: BinaryIO) -> int:
+    return os.fstat(file.fileno()).st_size
 
 
 def _checksum(file: BinaryIO, size: int) -> int:
