@@ -32,7 +32,7 @@ def note_tags(captured: Captured) -> None:
     """In the caller, before anything is sent: give a token to each tag that a job uses."""
     for variable in captured.variables:
         for value in _itself_or_its_items(variable.value):
-            if _is_of_a_plain_class(value) and _is_simple(tuple(vars(value).values())):
+            if _is_of_a_plain_class(value) and _holds_simple_values(value):
                 _ORIGINALS[_TOKENS.setdefault(value, uuid.uuid4().bytes)] = value
 
 
@@ -48,7 +48,7 @@ def with_copies_of_tags() -> Iterator[None]:
 
 def is_tag(thing: Any) -> bool:
     may_be_known = bool(_TOKENS) and compares_by_identity(thing) and isinstance(thing, Hashable)
-    return may_be_known and thing in _TOKENS and _is_simple(tuple(vars(thing).values()))
+    return may_be_known and thing in _TOKENS and _holds_simple_values(thing)
 
 
 def recipe_for_a_tag(thing: Any) -> tuple[Any, ...] | None:
@@ -70,6 +70,10 @@ def _itself_or_its_items(value: Any) -> list[Any]:
 def _is_of_a_plain_class(value: Any) -> bool:
     classes = type(value).__mro__[:-1]  # The last is object.
     return bool(classes) and all(_OWN_WAYS.isdisjoint(vars(c)) and is_users(c) for c in classes)
+
+
+def _holds_simple_values(thing: Any) -> bool:
+    return all(map(_is_simple, vars(thing).values()))
 
 
 def _is_simple(value: Any) -> bool:

@@ -42,7 +42,8 @@ class Processes(Pool):
     def start(self, task: Task) -> Wait:
         holder = next((label.worker for label in _labels_among(task.inputs)), None)
         inputs = [self._within_reach(holder, each) for each in task.inputs]
-        may_run_again = may_keep_state(task.work.captured)  # To see whether that is only a cache.
+        # A task that keeps state is run again, to see whether that is only a cache.
+        may_run_again = holder is not None and may_keep_state(task.work.captured)
         call = partial(run_beside_the_shelf, task.work.sealed, inputs, may_run_again)
         return partial(result_of, self.dispatcher.submit(call, holder))
 

@@ -37,13 +37,14 @@ def tables(
         nlargest(MOST_KEYS, with_buckets or everything, _measure(index)), written, letters
     )
     first = _first_records(index.records, min(_FIRST_RECORDS, ceil(letters / _LETTERS_PER_RECORD)))
-    keys_of = _sources(list(largest)[: ceil(len(largest) * share_with_records)], first)
+    keys_of = _sources(largest[: ceil(len(largest) * share_with_records)], first)
 
     pairs_at = {
         n: _pairs_to_show(index.records[n], keys_of[n], n in first) for n in sorted(keys_of)
     }
     emitted = {key for key, _ in concat(pairs_at.values())}
-    entries = [each for each in everything if each in largest or each.key in emitted or each.failed]
+    chosen = set(largest)
+    entries = [each for each in everything if each in chosen or each.key in emitted or each.failed]
     place_of = {entry.key: place for place, entry in enumerate(entries)}
     keys = [written(entry) for entry in entries]
     records = [_record(index.records[n], pairs, place_of) for n, pairs in pairs_at.items()]
@@ -58,10 +59,11 @@ def tables(
 
 def _as_many_as_fit(
     entries: Iterable[KeyEntry], written: Callable[[KeyEntry], Json], letters: float
-) -> dict[KeyEntry, Json]:
-    kept = {}
+) -> list[KeyEntry]:
+    kept = []
     for entry in entries:
-        kept[entry] = key = written(entry)
+        kept.append(entry)
+        key = written(entry)
         letters -= len(key["text"]) + sum(map(len, key["values"])) + len(str(key["results"]))
         if letters < 0:
             break
