@@ -19,7 +19,7 @@ from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 
 from ..common.errors import MapReduceError
 from .pickling import Sealed, sealed
-from .plan import Parallel, Wait
+from .plan import LONG_CHUNK_SECONDS, Parallel, Wait
 from .remote_errors import opened_error
 from .rounds import Engine
 from .tasks import Outcome, Task, run_sealed
@@ -103,7 +103,7 @@ class Cluster(Parallel):
     size_may_change: bool = True
     futures: WeakSet[Future] = field(default_factory=WeakSet)
     reduce_tasks_started: int = 0
-    seconds_per_chunk: ClassVar[float] = 10.0
+    seconds_per_chunk: ClassVar[float] = LONG_CHUNK_SECONDS
     may_map_again: ClassVar[bool] = True
 
     def start(self, task: Task) -> Wait:

@@ -5,7 +5,7 @@ import marshal
 import pickle
 import sys
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from functools import cache, lru_cache, partial
@@ -15,12 +15,15 @@ from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import cloudpickle
+from toolz import concat
 
 from ..common.errors import MapReduceError
 from ..common.text import name_of, short
+from ..common.types import Key
 from ..common.users_code import is_users_file
 from .tags import recipe_for_a_tag
 
+_KEYS_IN_A_BATCH = 2_000
 _RANDOM_MODULES = {"Random": "random", "RandomState": "numpy.random"}
 _CachedFunction = type(cache(print))
 # A class that no import can find travels whole, with a token by which its home knows it again.
@@ -56,6 +59,29 @@ def opened(value: Any) -> Any:
             f"backend: a worker cannot import the module {error.name!r}, which the job uses. "
             f"Install it for the worker's Python, {sys.executable}."
         ) from None
+
+
+@dataclass(frozen=True)
+class InBatches:
+    """Keys that are pickled a batch at a time, and come out as one list.
+
+    Pickle keeps a table of every string and tuple that it has written, to notice those that are
+    shared. With a million keys, that table takes most of the time. Values are not sent this way,
+    since many of them may share one large object, which each batch would then copy.
+
+    >>> opened(sealed(InBatches(["to", "be"])))
+    ['to', 'be']
+    """
+
+    keys: list[Key]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        starts = range(0, len(self.keys), _KEYS_IN_A_BATCH)
+        return (_joined, ([dumps(self.keys[at : at + _KEYS_IN_A_BATCH]) for at in starts],))
+
+
+def _joined(batches: Sequence[bytes]) -> list[Key]:
+    return list(concat(map(pickle.loads, batches)))
 
 
 class _DataPickler(cloudpickle.Pickler):  # type: ignore[misc]

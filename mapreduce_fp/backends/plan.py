@@ -33,6 +33,8 @@ from .tasks import Outcome, Task, TaskFunction, TaskResult, Work, opened_work
 
 Wait: TypeAlias = Callable[[], Outcome]
 BYTES_PER_PARTITION = 2**27
+LONG_CHUNK_SECONDS = 10.0
+_LARGE_OUTCOME_BYTES = 2**18
 
 
 def map_task(round: Round, records: Iterable[Record]) -> TaskResult:
@@ -130,9 +132,11 @@ class Parallel(Engine):
         pace = Pace(self.workers, self.seconds_per_chunk, self.chunk_size)
 
         def timed(outcome: Outcome) -> Outcome:
+            if outcome.size > _LARGE_OUTCOME_BYTES:  # Each further chunk would send its keys again.
+                pace.seconds_per_chunk = LONG_CHUNK_SECONDS
             # A chunk is also long enough once its output would fill a partition.
             fullness = outcome.size / BYTES_PER_PARTITION
-            pace.learn(max(outcome.seconds, self.seconds_per_chunk * fullness))
+            pace.learn(max(outcome.seconds, pace.seconds_per_chunk * fullness))
             pace.workers = self.workers
             return outcome
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..common.collector import lazy_collector
 from ..common.types import Bucket, Combined, Key, Pair, Pairs, Record
+from .pickling import InBatches
 
 # With more keys or values than this, it matters for speed how they are held and moved.
 MANY = 10_000
@@ -37,6 +38,9 @@ class Piece(NamedTuple):
         if self.values_are_bare:
             return zip(self.keys, self.values)
         return chain.from_iterable(map(Bucket, self.keys, self.values))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (Piece, (InBatches(self.keys), self.values, self.values_are_bare))
 
 
 class Round(NamedTuple):

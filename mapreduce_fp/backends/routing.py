@@ -8,11 +8,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..common.errors import MapReduceError
 from ..common.text import short
 from ..common.types import Key
+from .pickling import InBatches
 from .rounds import Piece
 from .tasks import TaskResult
 
@@ -24,6 +25,9 @@ class Report(NamedTuple):
 
     keys: list[Key]
     sizes: list[int]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (Report, (InBatches(self.keys), self.sizes))
 
 
 @dataclass
