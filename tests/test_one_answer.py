@@ -1,5 +1,6 @@
 """One answer everywhere: every backend and chunk size against the plain oracle."""
 
+from dataclasses import dataclass
 from operator import add, sub
 
 import pytest
@@ -106,6 +107,18 @@ def test_thin_buckets_beside_full_ones(any_backend):
     with using_backend(any_backend, chunk_size=12_000):
         result = mapreduce(lambda key: [(key, 1)], add, 0, keys)
     assert result == [(key, 12_001 if key == 7 else 1) for key in range(12_000)]
+
+
+def test_many_keys_of_mixed_kinds_arrive_whole_and_in_order(any_backend):
+    @dataclass(frozen=True)
+    class Page:
+        number: int
+
+    keys = [key for n in range(2500) for key in (Page(n), (f"word{n}", None), frozenset([n]))]
+    for combiner in (None, add):
+        with using_backend(any_backend, chunk_size=len(keys)):
+            result = mapreduce(lambda key: [(key, 1)], add, 0, keys * 2, combiner=combiner)
+        assert result == [(key, 2) for key in keys]
 
 
 def test_the_built_in_map_is_a_backend():

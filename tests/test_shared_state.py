@@ -231,6 +231,19 @@ def test_shared_state_is_refused_by_name(apart, make):
             mapreduce(make(), add, 0, WORDS)
 
 
+@pytest.mark.parametrize("readings", [[5] * 40 + [9] * 40, [5] * 40 + [9] + [5] * 39])
+def test_a_largest_so_far_is_refused_however_late_it_rises(apart, readings):
+    best = 0
+
+    def mapper(reading):
+        nonlocal best
+        best = max(best, reading)
+        return [(best, 1)]
+
+    with using_backend(apart, chunk_size=5), pytest.raises(MapReduceError, match="'best'"):
+        mapreduce(mapper, add, 0, readings)
+
+
 def test_a_scripts_own_classes_are_judged_as_a_modules_are(python):
     """Run this file's examples as __main__, which on a worker is another program."""
     script = Path(__file__).read_text(encoding="utf-8") + textwrap.dedent("""

@@ -30,6 +30,7 @@ from mapreduce_fp import (
     ops,
     pipeline,
     reduce_bucket,
+    reduce_step,
     using_backend,
 )
 
@@ -371,9 +372,63 @@ def test_no_way_of_updating_a_value_in_place_goes_unnoticed():
         values[0][1:] = values[1]
         return [(key, values[0])]
 
-    for group_reducer in (conditional, conditional_last, by_item, by_slice):
+    def by_an_inner_function(key, values):
+        def joined(first, second):
+            first += second
+            return first
+
+        return [(key, joined(*values))]
+
+    for group_reducer in (conditional, conditional_last, by_item, by_slice, by_an_inner_function):
         data = under_two_keys([1]) + under_two_keys([2])
         assert group_step(group_reducer)(data) == [("a", [1, 2]), ("b", [1, 2])]
+
+
+def without_by_method(pair):
+    pair[1].remove(pair[0])
+    return [pair]
+
+
+def without_by_deleting(pair):
+    name, team = pair
+    del team[team.index(name)]
+    return [pair]
+
+
+def without_by_a_helper(pair):
+    return without_by_method(pair) if pair else []
+
+
+def without_through_a_new_list(pair):
+    name, team = pair
+    (team if team else []).remove(name)
+    return [pair]
+
+
+@on_every_backend
+@pytest.mark.parametrize(
+    "without",
+    [without_by_method, without_by_deleting, without_by_a_helper, without_through_a_new_list],
+)
+def test_a_later_mapper_may_change_a_list_that_two_pairs_hold(without):
+    with_team = group_step(lambda _, team: [(name, team) for name in team])
+    team_mates = pipeline(with_team, ops.keep(bool), map_step(without))
+    data = [("red", "ann"), ("red", "bo"), ("red", "cy")]
+    assert team_mates(data) == [("ann", ["bo", "cy"]), ("bo", ["ann", "cy"]), ("cy", ["ann", "bo"])]
+    assert pipeline(team_mates, reduce_step(add, []))(data) == team_mates(data)
+
+
+def test_a_later_mapper_that_fills_its_own_list_is_spared_the_copies():
+    def mapper(pair):
+        pairs = []
+        count = 0
+        for _ in pair[1]:
+            count += 1
+        pairs.append((count, pair[1] is team))
+        return pairs
+
+    team = ["ann", "bo"]
+    assert pipeline(reduce_step(max, []), map_step(mapper))([("red", team)]) == [(2, True)]
 
 
 @on_every_backend

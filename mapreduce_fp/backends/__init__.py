@@ -9,6 +9,7 @@
     chunks, routing         cut the records among map tasks, and the keys among reduce tasks
     tasks, pickling, tags   carry a task to a worker, and its outcome back
     captured, shared_state  find what functions capture, and refuse tasks that would share it
+    suspects                picks the tasks that are tried for that
 
 To add a backend, subclass plan.Parallel and say in `start` how a task reaches a worker. Then
 add its name to NAMES, and a line for it to `_engine` below. pools.Threads is the shortest example.

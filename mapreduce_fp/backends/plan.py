@@ -29,6 +29,7 @@ from .pickling import Sealed, opened, sealed
 from .rounds import MANY, Engine, Piece, Round
 from .routing import Census, Report, split_task
 from .shared_state import check_it_is_a_cache
+from .suspects import Suspects
 from .tasks import Outcome, Task, TaskFunction, TaskResult, Work, opened_work
 
 Wait: TypeAlias = Callable[[], Outcome]
@@ -167,16 +168,14 @@ class Parallel(Engine):
             yield finish_oldest()
 
     def _sharing_nothing(self, finished: Iterable[tuple[Task, Outcome]]) -> Iterator[Outcome]:
-        """Pass outcomes on. The first task to change each variable is tried, with the next task."""
-        suspect, tried = None, set[str]()
+        """Pass outcomes on, and try the tasks that change a variable, to see if it is a cache."""
+        suspects = Suspects()
         for task, outcome in finished:
-            if suspect:
-                self._try_for_a_cache(suspect, task)
-            suspect = task if set(outcome.changed) - tried else None
-            tried.update(outcome.changed)
+            for first, second in suspects.trials_after(task, outcome.changed):
+                self._try_for_a_cache(first, second)
             yield outcome
-        if suspect:
-            self._try_for_a_cache(suspect, suspect)
+        if suspects.newest:
+            self._try_for_a_cache(suspects.newest, suspects.newest)
 
     def _try_for_a_cache(self, first: Task, second: Task) -> None:
         trial = partial(cache_trial_task, first.work.sealed, len(first.inputs))

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from numbers import Number
 from typing import Any, NamedTuple, TypeAlias
+from zlib import crc32
 
 from ..common.bytecode import names_in, reads
 from ..common.comparing import same_contents
@@ -62,8 +63,13 @@ def snapshot(function: Any) -> Snapshot:
     return dict(taken)
 
 
-def changed(before: Snapshot, after: Snapshot) -> list[str]:
-    return [name for name in after if before.get(name) != after[name]]
+def changed(before: Snapshot, after: Snapshot) -> dict[str, int]:
+    """Give the name of each variable that differs, with a checksum of what it holds now."""
+    return {
+        name: crc32(b"".join(value.data for value in values))
+        for name, values in after.items()
+        if before.get(name) != values
+    }
 
 
 def check_it_is_a_cache(
@@ -77,7 +83,7 @@ def check_it_is_a_cache(
     function = fresh_function()
     at_first = snapshot(function)
     once, twice, following = (_trial_run(function, inputs) for inputs in (first, first, second))
-    names, captured = changed(at_first, once.state), captured_by(function)
+    names, captured = list(changed(at_first, once.state)), captured_by(function)
     value_of = {each.name: each.value for each in captured.variables}
 
     def keeps_changing(name: str) -> bool:

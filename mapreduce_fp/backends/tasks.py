@@ -92,7 +92,7 @@ class Outcome:
     events: Any = ()
     seconds: float = 0.0
     size: int = 0  # The bytes of the outputs and the report, as far as they are sealed.
-    changed: Sequence[str] = ()  # The captured variables whose copies it has changed.
+    changed: dict[str, int] = field(default_factory=dict)  # See shared_state.changed.
     stdout: str = ""
     stderr: str = ""
 

@@ -15,10 +15,11 @@ from typing import Any, TypeVar
 
 from .. import core
 from ..backends.rounds import ROUND_NOTES
-from ..common.bytecode import has_branches, only_computes, only_summarises, uses_parameter
+from ..common.bytecode import has_branches, only_summarises, uses_parameter
 from ..common.comparing import definitely_differ
 from ..common.copies import ATOMS, copy_unless_hashable, own_copy
 from ..common.errors import MapReduceError
+from ..common.mutation import only_computes
 from ..common.text import name_of, short
 from ..common.types import Bucket, Reducer, Value
 from ..common.users_code import is_library_file

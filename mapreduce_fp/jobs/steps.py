@@ -16,7 +16,7 @@ from .arguments import check_combiner, check_data, check_fold, check_function
 from .combiner_law import SpotChecked
 from .explanations import call_core
 from .keys import check_keys
-from .mapping import careful, concatenate, map_through
+from .mapping import careful, concatenate, map_after_a_shuffle, map_through
 from .reducing import fold_buckets, needs_supervision, reduce_groups
 from .shuffling import merge, shuffle
 
@@ -127,18 +127,24 @@ def pipeline(*steps: Job) -> Job:
 def _rounds(job: Job) -> Iterator[Round]:
     """Give each shuffle the maps before it. Maps at the end make a round with no shuffle."""
     mappers: tuple[Mapper, ...] = ()
+    is_first = True
     for step in job.steps:
         if isinstance(step, MapStep):
             mappers += (step.mapper,)
         else:
-            yield _round(mappers, step)
-            mappers = ()
+            yield _round(mappers, step, is_first)
+            mappers, is_first = (), False
     if mappers or not job.steps:
-        yield Round(partial(map_through, mappers), concatenate, merge, None)
+        yield _round(mappers, None, is_first)
 
 
-def _round(mappers: tuple[Mapper, ...], step: ReduceStep | GroupStep) -> Round:
-    round = Round(partial(map_through, mappers), shuffle, merge, None, has_mapper=bool(mappers))
+def _round(
+    mappers: tuple[Mapper, ...], step: ReduceStep | GroupStep | None, is_first: bool
+) -> Round:
+    map_side = partial(map_through if is_first else map_after_a_shuffle, mappers)
+    if step is None:
+        return Round(map_side, concatenate, merge, None)
+    round = Round(map_side, shuffle, merge, None, has_mapper=bool(mappers))
     if isinstance(step, GroupStep):
         return round._replace(reduce_side=partial(reduce_groups, *step))
     reducer, base_case, combiner = step
@@ -150,7 +156,7 @@ def _round(mappers: tuple[Mapper, ...], step: ReduceStep | GroupStep) -> Round:
             merge=partial(merge, combiner=checked),
             combines=True,
         )
-    if len(mappers) == 1 and not needs_supervision(reducer):
+    if is_first and len(mappers) == 1 and not needs_supervision(reducer):
         return round._replace(run_directly=partial(_core_mapreduce, mappers[0], reducer, base_case))
     return round
 
