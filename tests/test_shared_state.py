@@ -196,6 +196,32 @@ def partial_argument():
     return functools.partial(note, [])
 
 
+def totals_in_a_table():
+    class Account:
+        def __init__(self):
+            self.total = 0
+
+    accounts = [Account() for _ in range(200)]
+
+    def mapper(word):
+        accounts[150 + len(word)].total += 1
+        return [(word, 1)]
+
+    return mapper
+
+
+def tally_that_is_cleared():
+    counts = {}
+
+    def mapper(word):
+        if len(counts) > 100:
+            counts.clear()
+        counts[word] = counts.get(word, 0) + 1
+        return [(word, 1)]
+
+    return mapper
+
+
 SHARING = {
     remembering_set: "'seen'",
     output_list: "'found'",
@@ -218,6 +244,8 @@ SHARING = {
     callable_object: "Numberer",
     class_attribute: "'total'",
     partial_argument: "argument of note",
+    totals_in_a_table: "'accounts'",
+    tally_that_is_cleared: "'counts'",
 }
 
 
@@ -289,6 +317,44 @@ def bounded_cache():
     return mapper
 
 
+def cache_that_is_cleared():
+    lengths = {}
+
+    def mapper(word):
+        if len(lengths) > 4:
+            lengths.clear()
+        return [(lengths.setdefault(word, len(word)), 1)]
+
+    return mapper
+
+
+def cache_of_the_last_number():
+    last, square = -1, 1
+
+    def mapper(word):
+        nonlocal last, square
+        if len(word) != last:
+            last, square = len(word), len(word) ** 2
+        return [(square, 1)]
+
+    return mapper
+
+
+def cached_attributes():
+    class Scale:
+        @functools.cached_property
+        def factor(self):
+            return 3
+
+        @staticmethod
+        @functools.cache
+        def size(word):
+            return len(word)
+
+    scale = Scale()
+    return lambda word: [(scale.factor * scale.size(word), 1)]
+
+
 def decorated_cache():
     length = functools.cache(lambda word: len(word))
     return lambda word: [(length(word), 1)]
@@ -350,6 +416,9 @@ def reseeded():
 SOUND = [
     dict_cache,
     bounded_cache,
+    cache_that_is_cleared,
+    cache_of_the_last_number,
+    cached_attributes,
     decorated_cache,
     checked_once,
     lazy_model,

@@ -418,6 +418,28 @@ def test_a_later_mapper_may_change_a_list_that_two_pairs_hold(without):
     assert pipeline(team_mates, reduce_step(add, []))(data) == team_mates(data)
 
 
+@on_every_backend
+def test_a_mapper_may_change_a_row_that_a_join_gave_to_several_pairs():
+    def with_total(pair):
+        order, customer = pair[1]
+        customer["spent"] += order
+        return [(order, customer["spent"])]
+
+    joined = ops.join([("ann", 1), ("ann", 2), ("ann", 4)], [("ann", {"spent": 10})])
+    assert map_step(with_total)(joined) == [(1, 11), (2, 12), (4, 14)]
+    assert mapreduce(with_total, add, 0, joined) == [(1, 11), (2, 12), (4, 14)]
+
+
+def test_a_huge_table_that_every_record_holds_is_not_copied_for_each():
+    def looked_up(record):
+        counts = {}
+        counts[record[0]] = record[1] is table
+        return list(counts.items())
+
+    table = dict.fromkeys(range(100_000))
+    assert map_step(looked_up)([(n, table) for n in range(50_000)])[-1] == (49_999, True)
+
+
 def test_a_later_mapper_that_fills_its_own_list_is_spared_the_copies():
     def mapper(pair):
         pairs = []
@@ -494,6 +516,16 @@ def test_a_tag_in_the_records_is_known_to_a_later_round_that_keeps_it_in_a_dict(
         group_step(lambda key, tags: [(key, [tag is sides["left"] for tag in tags])]),
     )
     assert job(A(*sides.values())) == A([True, False])
+
+
+@on_every_backend
+def test_every_tag_of_a_long_table_is_still_itself():
+    sides = {n: Side(n) for n in range(150)}
+    job = pipeline(
+        map_step(lambda n: [(n, sides[n])]),
+        group_step(lambda n, tags: [(n, [tag is sides[n] for tag in tags])]),
+    )
+    assert job([0, 149, 149]) == [(0, [True]), (149, [True, True])]
 
 
 @on_every_backend

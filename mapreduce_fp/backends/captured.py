@@ -14,7 +14,7 @@ from ..common.bytecode import names_in
 from ..common.text import name_of
 from ..common.users_code import is_library_file, is_users_file
 
-MOST_ITEMS_SEARCHED = 100  # For functions and tags that are kept in a list or a dict.
+_MOST_ITEMS_SEARCHED = 100  # For functions that are kept in a list or a dict.
 
 
 class Variable(NamedTuple):
@@ -157,7 +157,7 @@ def _parts_of(thing: Any) -> list[Any]:
             return [thing.__func__]
         case list() | tuple() | dict():
             items = thing.values() if isinstance(thing, dict) else thing
-            return [part for part in islice(items, MOST_ITEMS_SEARCHED) if _may_hold_code(part)]
+            return [part for part in islice(items, _MOST_ITEMS_SEARCHED) if _may_hold_code(part)]
     attributes = getattr(thing, "__dict__", {}).values()
     return [type(thing), *filter(_may_hold_code, attributes)]
 

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib import import_module
 from types import CodeType, FunctionType
 from typing import Any
@@ -21,7 +21,7 @@ from ..common.errors import MapReduceError
 from ..common.text import name_of, short
 from ..common.types import Key
 from ..common.users_code import is_users_file
-from .tags import recipe_for_a_tag
+from .tags import is_tag, recipe_for_a_tag
 
 _KEYS_IN_A_BATCH = 2_000
 _RANDOM_MODULES = {"Random": "random", "RandomState": "numpy.random"}
@@ -94,6 +94,10 @@ class _DataPickler(cloudpickle.Pickler):  # type: ignore[misc]
             return (marshal.loads, (marshal.dumps(thing),))
         if recipe := recipe_for_a_tag(thing):
             return recipe
+        if isinstance(thing, _CachedFunction) and _cannot_be_imported(thing.__wrapped__):
+            return (_cached, (thing.__wrapped__, thing.cache_parameters()))
+        if type(thing) is cached_property:  # In Python 3.11, it holds a lock.
+            return (cached_property, (thing.func,), {"attrname": thing.attrname})
         module = _RANDOM_MODULES.get(type(thing).__name__)
         if module in sys.modules and thing is _generator_of(module):
             return (_generator_of, (module,))  # With a copy of it, every task would draw alike.
@@ -125,9 +129,14 @@ class _CodePickler(_DataPickler):
     def reducer_override(self, thing: Any) -> Any:
         if type(thing) is FunctionType and _is_in_users_module(thing):
             thing = _twin(thing)  # No import finds the twin, so cloudpickle sends it whole.
-        elif isinstance(thing, _CachedFunction) and _is_typed_in(thing.__wrapped__):
-            return (_cached, (thing.__wrapped__, thing.cache_parameters()))
         return super().reducer_override(thing)
+
+
+class _StatePickler(_DataPickler):
+    """Treats a tag as any object. Its pickles would otherwise open as one, and hide a change."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        return NotImplemented if is_tag(thing) else super().reducer_override(thing)
 
 
 def _is_in_users_module(function: FunctionType) -> bool:
@@ -135,7 +144,7 @@ def _is_in_users_module(function: FunctionType) -> bool:
     return file is not None and is_users_file(file)
 
 
-def _is_typed_in(function: Any) -> bool:
+def _cannot_be_imported(function: Any) -> bool:
     return function.__module__ == "__main__" or "<locals>" in function.__qualname__
 
 
@@ -189,6 +198,11 @@ def dumps_code(function: Any) -> bytes:
     with suppress(Exception):
         return _dumps(_CodePickler, function)
     return dumps(function)
+
+
+def sealed_state(value: Any) -> Sealed:
+    """Pickle a value only to compare it later with what it has become."""
+    return Sealed(_dumps(_StatePickler, value))
 
 
 def _culprit(value: Any) -> Any:

@@ -174,8 +174,8 @@ class Parallel(Engine):
             for first, second in suspects.trials_after(task, outcome.changed):
                 self._try_for_a_cache(first, second)
             yield outcome
-        if suspects.newest:
-            self._try_for_a_cache(suspects.newest, suspects.newest)
+        if last := suspects.awaiting_next:
+            self._try_for_a_cache(last, last)
 
     def _try_for_a_cache(self, first: Task, second: Task) -> None:
         trial = partial(cache_trial_task, first.work.sealed, len(first.inputs))

@@ -19,9 +19,9 @@ from ..common.bytecode import names_in, reads
 from ..common.comparing import same_contents
 from ..common.copies import ATOMS
 from ..common.errors import MapReduceError
+from ..common.mutation import removes_entries
 from .captured import Captured, captured_by, is_users
-from .pickling import Sealed, opened, sealed
-from .tags import is_tag
+from .pickling import Sealed, opened, sealed, sealed_state
 
 Snapshot: TypeAlias = dict[str, list[Sealed]]  # Two functions may use one name for two things.
 
@@ -57,9 +57,8 @@ def snapshot(function: Any) -> Snapshot:
     """Pickle whatever a function captures, to see later whether it has changed."""
     taken = defaultdict(list)
     for name, value, _home in captured_by(function).variables:
-        with suppress(MapReduceError):  # A lock, say.
-            # All the pickles of a tag open as one object, which would hide a change.
-            taken[name].append(sealed(vars(value) if is_tag(value) else value))
+        with suppress(Exception):  # A lock, say.
+            taken[name].append(sealed_state(value))
     return dict(taken)
 
 
@@ -87,12 +86,18 @@ def check_it_is_a_cache(
     value_of = {each.name: each.value for each in captured.variables}
 
     def keeps_changing(name: str) -> bool:
-        return _differ(once.state[name], twice.state.get(name, []))
+        earlier, later = once.state[name], twice.state.get(name, [])
+        return _differ(earlier, later) and not _has_only_evicted(earlier, later, captured)
 
-    def follows_the_records() -> bool:
-        """A largest-so-far stops changing, but unlike a cached number it depends on the records."""
-        only_numbers = all(_is_number(at_first.get(name)) for name in names)
-        return only_numbers and bool(changed(once.state, fresh_run(second).state))
+    def remembers_earlier_records() -> bool:
+        """A largest-so-far stops changing too. But a cached number forgets all but the last use."""
+        if not all(_is_number(at_first.get(name)) for name in names):
+            return False
+        backwards = fresh_function()
+        alone, after_second = (_trial_run(backwards, inputs) for inputs in (second, first))
+        return bool(
+            changed(alone.state, following.state) or changed(once.state, after_second.state)
+        )
 
     def affects_the_pairs() -> bool:
         unaffected = fresh_run(second).outputs
@@ -107,7 +112,7 @@ def check_it_is_a_cache(
             keeps_changing(name) or _is_only_written(name, captured)
         ):
             raise _refusal(name, value_of[name])
-    if names and (follows_the_records() or affects_the_pairs()):
+    if names and (remembers_earlier_records() or affects_the_pairs()):
         raise _refusal(names[0], value_of[names[0]])
 
 
@@ -127,6 +132,19 @@ def _differ(a: list[Sealed], b: list[Sealed]) -> bool:
         return not same_contents(list(map(opened, a)), list(map(opened, b)))
     except Exception:
         return False
+
+
+def _has_only_evicted(earlier: list[Sealed], later: list[Sealed], captured: Captured) -> bool:
+    """A dict that drops entries when it is full may hold other keys, but never other values."""
+    may_evict = any(map(removes_entries, captured.codes))
+    return may_evict and all(map(_agree_on_common_keys, map(opened, earlier), map(opened, later)))
+
+
+def _agree_on_common_keys(old: Any, new: Any) -> bool:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return False
+    common = old.keys() & new.keys()
+    return not _differ([sealed(old[key]) for key in common], [sealed(new[key]) for key in common])
 
 
 def _is_only_written(name: str, captured: Captured) -> bool:

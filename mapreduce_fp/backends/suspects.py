@@ -15,17 +15,18 @@ class Suspects:
     as a largest-so-far may do only after many tasks.
     """
 
-    newest: Task | None = None  # It is waiting for the task after it.
+    awaiting_next: Task | None = None
     first_to_change: dict[str, tuple[Task, int]] = field(default_factory=dict)
     settled: set[str] = field(default_factory=set)
 
     def trials_after(self, task: Task, changed: dict[str, int]) -> list[tuple[Task, Task]]:
         """Hear what the next task has changed, and give the trials that are due."""
-        suspects, self.newest = [self.newest] if self.newest else [], None
+        suspects = [self.awaiting_next] if self.awaiting_next else []
+        self.awaiting_next = None
         for name, checksum in changed.items():
             first, its_checksum = self.first_to_change.setdefault(name, (task, checksum))
             if first is task:
-                self.newest = task
+                self.awaiting_next = task
             elif checksum != its_checksum and name not in self.settled:
                 self.settled.add(name)
                 suspects.append(first)

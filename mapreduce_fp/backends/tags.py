@@ -5,17 +5,16 @@ numbers and tuples: MISSING = object(), or LEFT = Side("left"). It travels with 
 keeps one copy for each token, and in the caller a token stands for the original.
 """
 
-import uuid
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import islice
+from secrets import token_bytes
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from ..common.comparing import compares_by_identity
 from ..common.copies import ATOMS
-from .captured import MOST_ITEMS_SEARCHED, Captured, is_users
+from .captured import Captured, is_users
 
 # A class with one of these has its own idea of how its objects are compared or copied.
 _OWN_WAYS = {"__eq__", "__hash__", "__slots__", "__reduce__", "__reduce_ex__", "__getstate__"}
@@ -31,9 +30,11 @@ _BARE_TAGS: dict[bytes, object] = {}
 def note_tags(captured: Captured) -> None:
     """In the caller, before anything is sent: give a token to each tag that a job uses."""
     for variable in captured.variables:
-        for value in _itself_or_its_items(variable.value):
-            if _is_of_a_plain_class(value) and _holds_simple_values(value):
-                _ORIGINALS[_TOKENS.setdefault(value, uuid.uuid4().bytes)] = value
+        for values in _itself_or_its_items(variable.value):
+            plain_classes = set(filter(_is_plain_class, set(map(type, values))))
+            for value in values if plain_classes else ():
+                if type(value) in plain_classes and _holds_simple_values(value):
+                    _ORIGINALS[_TOKENS.setdefault(value, token_bytes(16))] = value
 
 
 @contextmanager
@@ -54,21 +55,20 @@ def is_tag(thing: Any) -> bool:
 def recipe_for_a_tag(thing: Any) -> tuple[Any, ...] | None:
     """Tell pickle how to find a tag again. Give None for anything else."""
     if type(thing) is object:
-        token = _BARE_TOKENS.get(thing) or uuid.uuid4().bytes
+        token = _BARE_TOKENS.get(thing) or token_bytes(16)
         _BARE_TOKENS[thing], _BARE_TAGS[token] = token, thing
         return (_bare_tag, (token,))
     return (_tag, (_TOKENS[thing], type(thing), vars(thing))) if is_tag(thing) else None
 
 
-def _itself_or_its_items(value: Any) -> list[Any]:
-    if type(value) is dict:
-        return [*islice(value, MOST_ITEMS_SEARCHED), *islice(value.values(), MOST_ITEMS_SEARCHED)]
-    is_collection = type(value) in (list, tuple, set, frozenset)
-    return list(islice(value, MOST_ITEMS_SEARCHED)) if is_collection else [value]
+def _itself_or_its_items(value: Any) -> list[Collection[Any]]:
+    if isinstance(value, dict):
+        return [value.keys(), value.values()]
+    return [value if isinstance(value, list | tuple | set | frozenset) else [value]]
 
 
-def _is_of_a_plain_class(value: Any) -> bool:
-    classes = type(value).__mro__[:-1]  # The last is object.
+def _is_plain_class(kind: type) -> bool:
+    classes = kind.__mro__[:-1]  # The last is object.
     return bool(classes) and all(_OWN_WAYS.isdisjoint(vars(c)) and is_users(c) for c in classes)
 
 

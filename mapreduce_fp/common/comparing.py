@@ -54,6 +54,14 @@ def definitely_differ(a: Any, b: Any, operands: Any = ()) -> bool:
         return False
 
 
+def surely_equal(a: Any, b: Any) -> bool:
+    """Like ==, but say no for things that give no plain answer, such as arrays."""
+    try:
+        return bool(a == b)
+    except Exception:
+        return False
+
+
 def _is_unsure(value: Any) -> bool:
     if isinstance(value, set | frozenset | dict):  # Keys must match exactly, rounded or not.
         return any(map(_is_rounded, _parts(list(value))))

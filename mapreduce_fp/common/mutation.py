@@ -1,6 +1,7 @@
 """Read from a function's code whether it changes a value in place, to know when it needs a copy."""
 
 import dis
+from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType
 
@@ -38,26 +39,40 @@ def only_computes(function: FunctionType) -> bool:
     )
 
 
+@lru_cache(maxsize=1000)
 def shows_a_change(code: CodeType) -> bool:
-    """Tell whether code plainly changes something, other than a number or a list that it made.
+    """Tell whether code has a statement or a call that changes something in place.
+
+    Adding to a number or a list of its own, as in `total += 1` or `pairs.append(pair)`, does not
+    count. Every assignment to an item or an attribute does.
 
     >>> [shows_a_change(f.__code__) for f in (lambda row: row.pop(), lambda line: line.split())]
     [True, False]
     """
     own = _own_variables(code)
 
-    def changes(before: dis.Instruction, step: dis.Instruction) -> bool:
-        if step.opname in _METHOD_OPERATIONS and step.argval in _CHANGING_METHODS:
-            is_own = before.opname.startswith("LOAD_FAST") and _names(before)[-1] in own
-            return step.is_jump_target or not is_own
-        if _is_in_place(before):
-            return not (step.opname.startswith("STORE_FAST") and _names(step)[0] in own)
-        return step.opname in _STORING_OPERATIONS
+    def calls_a_changing_method(owner: dis.Instruction, call: dis.Instruction) -> bool:
+        is_own = owner.opname.startswith("LOAD_FAST") and _names(owner)[-1] in own
+        is_changing = call.opname in _METHOD_OPERATIONS and call.argval in _CHANGING_METHODS
+        return is_changing and not (is_own and _only_follows_on(call))
 
-    called = names_in(code, ["LOAD_GLOBAL", *_METHOD_OPERATIONS])
-    return bool(_CHANGING_FUNCTIONS.intersection(called)) or any(
-        changes(before, step) for before, step in pairwise(instructions_of(code))
+    def adds_in_place(operation: dis.Instruction, store: dis.Instruction) -> bool:
+        is_own = store.opname.startswith("STORE_FAST") and _names(store)[0] in own
+        return _is_in_place(operation) and not is_own
+
+    steps, called = instructions_of(code), names_in(code, ["LOAD_GLOBAL", *_METHOD_OPERATIONS])
+    return (
+        any(step.opname in _STORING_OPERATIONS for step in steps)
+        or any(name in _CHANGING_FUNCTIONS for name in called)
+        or any(calls_a_changing_method(*two) or adds_in_place(*two) for two in pairwise(steps))
     )
+
+
+def removes_entries(code: CodeType) -> bool:
+    """Tell whether code has a way of taking entries out of a dict."""
+    methods = names_in(code, _METHOD_OPERATIONS)
+    deletes = any(step.opname == "DELETE_SUBSCR" for step in instructions_of(code))
+    return deletes or any(name in methods for name in ("clear", "pop", "popitem"))
 
 
 def _own_variables(code: CodeType) -> set[str]:
@@ -68,10 +83,14 @@ def _own_variables(code: CodeType) -> set[str]:
     for before, step in pairwise(instructions_of(code)):
         if step.opname.startswith("STORE_") and not _is_in_place(before):
             first, *rest = _names(step)
-            # At a jump's target, the value may come from somewhere other than the step before.
-            (own if _makes_a_value(before) and not step.is_jump_target else others).add(first)
+            (own if _makes_a_value(before) and _only_follows_on(step) else others).add(first)
             others.update(rest)
     return own - others
+
+
+def _only_follows_on(step: dis.Instruction) -> bool:
+    """Tell whether a step always works on what the one before gave, unlike after `x or []`."""
+    return not step.is_jump_target
 
 
 def _is_in_place(step: dis.Instruction) -> bool:

@@ -9,7 +9,7 @@ from operator import length_hint
 from typing import Any
 
 from .. import core
-from ..common.comparing import definitely_differ
+from ..common.comparing import definitely_differ, surely_equal
 from ..common.copies import ATOMS, own_copy
 from ..common.errors import MapReduceError
 from ..common.text import name_of, short
@@ -43,7 +43,7 @@ class LawTester:
 
     def test(self, key: Key, earlier: Value, value: Value) -> tuple[int, Value]:
         """Test one merge. Give how many to skip, and a value that needs no further test."""
-        is_new = self.tests < FIRST_TESTS or not _is_same(value, self.last)
+        is_new = self.tests < FIRST_TESTS or not surely_equal(value, self.last)
         if is_new:
             self.tests, self.last = self.tests + 1, value
         if is_new and self.law and length_hint(earlier) < _LARGEST_COPIED:
@@ -58,15 +58,8 @@ class LawTester:
     def test_totals(self, merged: dict[Key, Value]) -> None:
         """Repeats of a value were skipped while their total grew, so try one on the total."""
         for key, (*_, before, value) in self.recent.items():
-            if self.law and type(value) in ATOMS and _is_same(before, value):
+            if self.law and type(value) in ATOMS and surely_equal(before, value):
                 _check_law(self.law, key, [merged[key], value])
-
-
-def _is_same(a: Value, b: Value) -> bool:
-    try:
-        return bool(a == b)
-    except Exception:
-        return False
 
 
 def _check_law(law: SpotChecked, key: Key, values: list[Value]) -> None:

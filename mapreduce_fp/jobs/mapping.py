@@ -5,10 +5,7 @@ from functools import partial
 
 from toolz import concat, partition_all
 
-from ..backends.captured import captured_by
-from ..common.copies import copy_unless_hashable
 from ..common.hook import watched
-from ..common.mutation import shows_a_change
 from ..common.text import short
 from ..common.types import Mapper, Pair, Pairs, Record
 from .explanations import explain_mapper
@@ -46,16 +43,6 @@ def map_through(mappers: Sequence[Mapper], records: Iterable[Record]) -> Iterato
     for position, mapper in enumerate(mappers[1:], start=1):
         mapped = map_records(mapper, as_tuples(concat(mapped)), position)
     return mapped
-
-
-def map_after_a_shuffle(mappers: Sequence[Mapper], pairs: Iterable[Pair]) -> Iterator[Pairs]:
-    """Like map_through, but mappers that change a value in place get a copy of each pair.
-
-    Two pairs may hold one list. A change would show in both, but only if they shared a task.
-    """
-    if any(map(shows_a_change, captured_by(mappers).codes)):
-        pairs = map(copy_unless_hashable, pairs)
-    return map_through(mappers, pairs)
 
 
 @watched("concatenate")

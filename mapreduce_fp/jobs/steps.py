@@ -16,7 +16,8 @@ from .arguments import check_combiner, check_data, check_fold, check_function
 from .combiner_law import SpotChecked
 from .explanations import call_core
 from .keys import check_keys
-from .mapping import careful, concatenate, map_after_a_shuffle, map_through
+from .mapping import careful, concatenate, map_through
+from .own_records import map_on_copies, need_copies
 from .reducing import fold_buckets, needs_supervision, reduce_groups
 from .shuffling import merge, shuffle
 
@@ -55,7 +56,7 @@ class Job:
     def __call__(self, data: Iterable[Record], *, backend: Backend | None = None) -> list[Pair]:
         try:
             check_data(data)
-            return run(list(_rounds(self)), data, backend)
+            return run(list(_rounds(self, data)), data, backend)
         except MemoryError:
             raise OutOfMemory from None
         except Exception as error:
@@ -124,24 +125,23 @@ def pipeline(*steps: Job) -> Job:
     return Job(tuple(step for job in steps for step in job.steps))
 
 
-def _rounds(job: Job) -> Iterator[Round]:
+def _rounds(job: Job, data: Iterable[Record] | None) -> Iterator[Round]:
     """Give each shuffle the maps before it. Maps at the end make a round with no shuffle."""
     mappers: tuple[Mapper, ...] = ()
-    is_first = True
     for step in job.steps:
         if isinstance(step, MapStep):
             mappers += (step.mapper,)
         else:
-            yield _round(mappers, step, is_first)
-            mappers, is_first = (), False
+            yield _round(mappers, step, need_copies(mappers, data))
+            mappers, data = (), None
     if mappers or not job.steps:
-        yield _round(mappers, None, is_first)
+        yield _round(mappers, None, need_copies(mappers, data))
 
 
 def _round(
-    mappers: tuple[Mapper, ...], step: ReduceStep | GroupStep | None, is_first: bool
+    mappers: tuple[Mapper, ...], step: ReduceStep | GroupStep | None, copying: bool
 ) -> Round:
-    map_side = partial(map_through if is_first else map_after_a_shuffle, mappers)
+    map_side = partial(map_on_copies if copying else map_through, mappers)
     if step is None:
         return Round(map_side, concatenate, merge, None)
     round = Round(map_side, shuffle, merge, None, has_mapper=bool(mappers))
@@ -156,7 +156,7 @@ def _round(
             merge=partial(merge, combiner=checked),
             combines=True,
         )
-    if is_first and len(mappers) == 1 and not needs_supervision(reducer):
+    if len(mappers) == 1 and not (copying or needs_supervision(reducer)):
         return round._replace(run_directly=partial(_core_mapreduce, mappers[0], reducer, base_case))
     return round
 

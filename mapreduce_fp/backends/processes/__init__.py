@@ -70,4 +70,4 @@ def _labels_among(things: Iterable[Any]) -> list[Label]:
 
 
 def _to_the_caller(output: Any) -> TaskResult:
-    return TaskResult([], report=output)
+    return TaskResult([], report=output)  # As an output, it would be shelved again.

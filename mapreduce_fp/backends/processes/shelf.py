@@ -56,7 +56,8 @@ def _shelved_or_sealed(worker: int, outputs: Sequence[Any]) -> list[Label | Seal
 
     Of a split task's pieces, worker 0 keeps that of partition 0, worker 1 the next, and so on.
     """
-    own_place = worker if len(outputs) > 1 else 0
+    is_split = len(outputs) > 1
+    own_place = worker if is_split else 0
     return [
         _shelved(worker, output) if place == own_place and _is_large(output) else sealed(output)
         for place, output in enumerate(outputs)
