@@ -41,7 +41,7 @@ def tables(reports: Sequence[Report]) -> str:
     rows = [
         [
             report.student.name + (" (late)" if report.student.late else ""),
-            f"{report.score:.2f}/{report.max_score:g}",
+            _score(report),
             *(count[kind] for kind in kinds),
         ]
         for report, count in zip(reports, counts)
@@ -50,6 +50,12 @@ def tables(reports: Sequence[Report]) -> str:
     if not failures:
         return grades
     return f"{grades}\n\n{as_table(['students', 'exercise', 'failed most'], failures)}"
+
+
+def _score(report: Report) -> str:
+    is_waiting = any(mark.problem in FOR_THE_INSTRUCTOR for mark in report.marks)
+    score = "?" if is_waiting else f"{report.score:.2f}"
+    return f"{score}/{report.max_score:g}"
 
 
 def _most_failed(reports: Sequence[Report]) -> list[tuple[int, str, str]]:

@@ -43,7 +43,7 @@ def test_a_student_practises_with_the_handout_alone(course, command, tmp_path):
     everything = "".join(
         path.read_text("utf-8") for path in tmp_path.rglob("*.*") if path.is_file()
     )
-    for secret in ["secret place", "peaks", "latest_first", "sampled_from", "warmer", "lambda"]:
+    for secret in ["secret place", "has_tie", "best_so_far", "sampled_from", "warmer", "lambda"]:
         assert secret not in everything
 
     answer = tmp_path / "exercises/week1/warmest.py"

@@ -25,7 +25,8 @@ SOLUTION = (EXAMPLE / "solutions/week1/warmest.py").read_text()
 
 
 def test_the_manual_shows_the_example_course_as_it_is():
-    assert (EXAMPLE / "specs.py").read_text() in (DOCS / "teaching.md").read_text("utf-8")
+    page = (DOCS / "teaching.md").read_text("utf-8")
+    assert (EXAMPLE / "specs.py").read_text() in page and SOLUTION in page
 
 
 def test_verify_accepts_the_example_and_finds_what_is_amiss(command, tmp_path):
@@ -72,7 +73,7 @@ def test_the_walk_through_one_homework(command, tmp_path, monkeypatch):
     )
     shutil.rmtree(tmp_path / "course")
     for path in filter(Path.is_file, laptop.rglob("*")):
-        assert not re.search(r"def peaks|def warmer|sampled_from", path.read_text("utf-8"))
+        assert not re.search(r"def has_tie|def warmer|sampled_from", path.read_text("utf-8"))
 
     def student(*args):
         python = [sys.executable, "-m", "mapreduce_fp", *args]
@@ -103,11 +104,15 @@ def test_the_walk_through_one_homework(command, tmp_path, monkeypatch):
     assert doctest.OutputChecker().check_output(promised, shown, doctest.ELLIPSIS), shown
     before = [row[4] for row in rows_of(tmp_path / "canvas-graded.csv")[2:]]
     assert before[0] == "10" and 0 < float(before[1]) < 10 and before[2:] == ["", "0"]
+    [feedback] = (tmp_path / "submissions-feedback").glob("wumei*")
+    assert "?/10" in shown and "[?/10] warmest" in feedback.read_text("utf-8")
+    assert "so far" in feedback.read_text("utf-8")
 
     saved(tmp_path, {"resent/wumei/warmest.py": SOLUTION})
     command(*regrade)
     after = [row[4] for row in rows_of(tmp_path / "canvas-graded.csv")[2:]]
     assert after == [*before[:2], "10", "0"]
+    assert feedback.read_text("utf-8").startswith("wumei: 10 of 10 points\n\n[10/10] warmest")
     assert "handout" in command("grade", "resent", "--course", laptop, status=2).stderr
 
 

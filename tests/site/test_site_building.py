@@ -145,7 +145,7 @@ def test_an_instructors_course_is_served_without_its_secrets(chromium, tmp_path,
         archive = learner.download(tmp_path / "class" / "ada.zip")
 
     published = everything_in(site)
-    secrets = [b"def warmer", b"def peaks", b"never freezes", b"solutions/ch1", bytes(course)]
+    secrets = [b"def warmer", b"def has_tie", b"never freezes", b"solutions/ch1", bytes(course)]
     assert [secret for secret in secrets if secret in published] == []
     shutil.unpack_archive(archive, tmp_path / "home")
     assert mapreduce_fp("check", "warmest", cwd=tmp_path / "home").returncode == 0

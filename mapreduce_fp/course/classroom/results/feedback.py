@@ -9,12 +9,12 @@ from toolz import groupby
 
 from ....common.text import printable
 from ....files.writing import replacing
-from ..batch import Report
+from ..batch import FOR_THE_INSTRUCTOR, Report
 from ..submissions.names import safe_name
 
 # A verdict's other lines are indented, so nothing that an answer prints can pass for a heading.
 _PART = re.compile(
-    r"^\[(?P<score>[\d.]+)/(?P<most>[\d.]+)\] (?P<exercise>\w+):.*(\n(?!\[).*)*", re.M
+    r"^\[(?P<score>[\d.]+|\?)/(?P<most>[\d.]+)\] (?P<exercise>\w+):.*(\n(?!\[).*)*", re.M
 )
 _NOT_GRADED = "Files that were not graded:"
 
@@ -22,12 +22,20 @@ _NOT_GRADED = "Files that were not graded:"
 def feedback(name: str, report: Report, earlier: str = "") -> str:
     """Everything that one student should be told, which the seed is no part of."""
     parts = _parts(earlier)
-    for verdict in report.verdicts:
-        parts |= _parts(f"[{verdict.score:g}/{verdict.max_score:g}] {verdict.message}")
-    score, most = (sum(float(part[key]) for part in parts.values()) for key in ("score", "most"))
-    heading = f"{printable(name)}: {round(score, 2):g} of {most:g} points"
+    for verdict, problem, _detail in report.marks:
+        score = "?" if problem in FOR_THE_INSTRUCTOR else f"{verdict.score:g}"
+        parts |= _parts(f"[{score}/{verdict.max_score:g}] {verdict.message}")
+    heading = f"{printable(name)}: {_total(list(parts.values()))}"
     texts = [heading, *(part[0].strip() for part in parts.values()), ungraded_files(report.notes)]
     return "\n\n".join(filter(None, texts)) + "\n"
+
+
+def _total(parts: Sequence[re.Match[str]]) -> str:
+    marked = [part for part in parts if part["score"] != "?"]
+    score = sum(float(part["score"]) for part in marked)
+    most = sum(float(part["most"]) for part in parts)
+    waiting = "" if len(marked) == len(parts) else " so far. Your instructor will mark what shows ?"
+    return f"{round(score, 2):g} of {most:g} points{waiting}"
 
 
 def ungraded_files(notes: Sequence[str]) -> str:
