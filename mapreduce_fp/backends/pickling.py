@@ -21,7 +21,7 @@ from ..common.errors import MapReduceError
 from ..common.text import name_of, short
 from ..common.types import Key
 from ..common.users_code import is_users_file
-from .tags import is_tag, recipe_for_a_tag
+from .tags import is_of_a_tags_class, recipe_for_a_tag
 
 _KEYS_IN_A_BATCH = 2_000
 _RANDOM_MODULES = {"Random": "random", "RandomState": "numpy.random"}
@@ -136,7 +136,7 @@ class _StatePickler(_DataPickler):
     """Treats a tag as any object. Its pickles would otherwise open as one, and hide a change."""
 
     def reducer_override(self, thing: Any) -> Any:
-        return NotImplemented if is_tag(thing) else super().reducer_override(thing)
+        return NotImplemented if is_of_a_tags_class(thing) else super().reducer_override(thing)
 
 
 def _is_in_users_module(function: FunctionType) -> bool:

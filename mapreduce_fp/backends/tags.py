@@ -5,19 +5,19 @@ numbers and tuples: MISSING = object(), or LEFT = Side("left"). It travels with 
 keeps one copy for each token, and in the caller a token stands for the original.
 """
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from secrets import token_bytes
 from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
-from ..common.comparing import compares_by_identity
 from ..common.copies import ATOMS
 from .captured import Captured, is_users
 
 # A class with one of these has its own idea of how its objects are compared or copied.
 _OWN_WAYS = {"__eq__", "__hash__", "__slots__", "__reduce__", "__reduce_ex__", "__getstate__"}
+_CLASSES: WeakSet[type] = WeakSet()
 _TOKENS: WeakKeyDictionary[Any, bytes] = WeakKeyDictionary()
 _ORIGINALS: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
 _COPIES: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
@@ -32,6 +32,7 @@ def note_tags(captured: Captured) -> None:
     for variable in captured.variables:
         for values in _itself_or_its_items(variable.value):
             plain_classes = set(filter(_is_plain_class, set(map(type, values))))
+            _CLASSES.update(plain_classes)
             for value in values if plain_classes else ():
                 if type(value) in plain_classes and _holds_simple_values(value):
                     _ORIGINALS[_TOKENS.setdefault(value, token_bytes(16))] = value
@@ -47,9 +48,12 @@ def with_copies_of_tags() -> Iterator[None]:
         _USING_COPIES.reset(token)
 
 
+def is_of_a_tags_class(thing: Any) -> bool:
+    return type(thing) in _CLASSES
+
+
 def is_tag(thing: Any) -> bool:
-    may_be_known = bool(_TOKENS) and compares_by_identity(thing) and isinstance(thing, Hashable)
-    return may_be_known and thing in _TOKENS and _holds_simple_values(thing)
+    return is_of_a_tags_class(thing) and thing in _TOKENS and _holds_simple_values(thing)
 
 
 def recipe_for_a_tag(thing: Any) -> tuple[Any, ...] | None:
@@ -92,4 +96,5 @@ def _tag(token: bytes, kind: type, attributes: dict[str, Any]) -> Any:
     copy = _COPIES.setdefault(token, object.__new__(kind))
     object.__setattr__(copy, "__dict__", attributes)  # An earlier job's may be out of date.
     _TOKENS[copy] = token
+    _CLASSES.add(kind)
     return copy

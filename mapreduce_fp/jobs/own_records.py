@@ -50,10 +50,9 @@ def _copies(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def _changeable_parts(value: Any, levels: int = _LEVELS_SEARCHED) -> Iterator[Any]:
-    if type(value) in ATOMS:
-        return
     if type(value).__hash__ is None:
         yield value
     if levels and isinstance(value, list | tuple | dict):
         for part in islice(value.values() if isinstance(value, dict) else value, _PARTS_SEARCHED):
-            yield from _changeable_parts(part, levels - 1)
+            if type(part) not in ATOMS:
+                yield from _changeable_parts(part, levels - 1)
