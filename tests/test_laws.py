@@ -68,3 +68,17 @@ def test_nothing_is_left_among_the_users_files(python, tmp_path):
         check_laws(max, "", st.text())
     """)
     assert [path.name for path in tmp_path.iterdir()] == ["script.py"]
+
+
+def test_a_slow_job_is_judged_like_any_other(python):
+    done = python("""
+        import time
+        from hypothesis import settings, strategies as st
+        settings.load_profile("default")  # Unlike the profile for CI, it has a deadline.
+        from mapreduce_fp.laws import find_difference
+        def slow_sum(numbers):
+            time.sleep(0.3)
+            return sum(numbers)
+        print(find_difference(sum, slow_sum, st.just([1, 2])))
+    """)
+    assert done.stdout == "None\n"

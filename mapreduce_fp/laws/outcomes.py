@@ -13,7 +13,11 @@ from ..common.searching import searching
 from ..common.text import printable, short
 
 _SEARCH = settings(
-    max_examples=300, derandomize=True, database=None, phases=[Phase.generate, Phase.shrink]
+    max_examples=300,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    phases=[Phase.generate, Phase.shrink],
 )
 
 
