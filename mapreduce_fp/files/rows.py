@@ -42,7 +42,7 @@ class TableRow(dict[str, Any]):
         """Leave the index out of copies and pickles."""
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default  # noqa: SIM401 (this is get)
+        return self[name] if name in self else default
 
     def copy(self) -> "TableRow":
         return type(self)(self)
