@@ -185,32 +185,36 @@ def starting(_):
             row(f"The nine songs: {name}", "skipped", "")
 
 
+def large_workloads(text):
+    """Give each one's name, job and data. Those on real text need books on the command line."""
+
+    def saved(lines, suffix):
+        return read_lines(w.save(lines, text + suffix))
+
+    yield "Word count, no combiner", partial(mapreduce, words, add, 0), read_lines(text)
+    sources = {"": read_lines(text)}
+    if books := [name for name in sys.argv if name.endswith(".txt")]:
+        sources[", real text"] = saved(w.repeated_lines(books, WORDS), ".real")
+    for label, lines in sources.items():
+        yield f"Word count{label}", w.word_count, lines
+        yield f"Bigrams{label}", w.bigram_count, lines
+        documents = saved(w.as_documents(line for _, line in lines), ".index")
+        yield f"Inverted index{label}", w.inverted_index, documents
+    yield "Join", w.join, w.tables(WORDS // 5)
+    yield "One very common key", w.hot_key, saved(w.hot_lines(2_000_000), ".hot")
+    yield "CPU-bound", w.cpu_bound, saved(["20000"] * (WORDS // 1000), ".busy")
+    yield "PageRank, one pipeline", w.pagerank, w.links(100_000)
+    yield "PageRank, a loop of jobs", w.broadcast_pagerank, w.links(100_000)
+
+
 def caller(text):
     """What only the caller does is what caps the speed on many cores."""
     columns = ("serial", "2 workers", "Share", "8 workers", "Share")
     header("The caller's processor time (seconds)", "Work", *columns)
-    books = [name for name in sys.argv if name.endswith(".txt")]
-    real = read_lines(w.save(w.repeated_lines(books, WORDS), text + ".real")) if books else None
-    indexed = w.save(w.as_documents(line for _, line in read_lines(text)), text + ".index")
-    for name, job, data in [
-        ("Word count, no combiner", partial(mapreduce, words, add, 0), read_lines(text)),
-        ("Word count", w.word_count, read_lines(text)),
-        ("Bigrams, real text", w.bigram_count, real),
-        ("Bigrams", w.bigram_count, read_lines(text)),
-        ("Inverted index", w.inverted_index, read_lines(indexed)),
-        ("Join", w.join, w.tables(WORDS // 5)),
-        (
-            "One very common key",
-            w.hot_key,
-            read_lines(w.save(w.hot_lines(2_000_000), text + ".hot")),
-        ),
-        ("PageRank, one pipeline", w.pagerank, w.links(100_000)),
-        ("PageRank, a loop of jobs", w.broadcast_pagerank, w.links(100_000)),
-    ]:
-        if data is not None:
-            settings = [("serial", 1), ("processes", 2), ("processes", 8)]
-            serial, two, eight = (processor_time(job, data, *each) for each in settings)
-            row(name, serial, two, f"{two / serial:.0%}", eight, f"{eight / serial:.0%}")
+    settings = [("serial", 1), ("processes", 2), ("processes", 8)]
+    for name, job, data in large_workloads(text):
+        serial, two, eight = (processor_time(job, data, *each) for each in settings)
+        row(name, serial, two, f"{two / serial:.0%}", eight, f"{eight / serial:.0%}")
 
 
 def processor_time(job, data, backend, workers):
